@@ -1,0 +1,48 @@
+"""Tag words, classify messages and filter mail with fast perceptrons.
+
+Names are imported on first use: a mail filter starts once per message, and must not pay for
+the tagger.
+"""
+
+__version__ = "0.1.0"
+
+TYPE_CHECKING = False  # Importing `typing` takes longer than filtering a message.
+if TYPE_CHECKING:
+    from perceptext.classifier.model import Classifier as Classifier
+    from perceptext.errors import DataError as DataError
+    from perceptext.errors import ModelFileError as ModelFileError
+    from perceptext.errors import PerceptextError as PerceptextError
+    from perceptext.mail.filter import MailFilter as MailFilter
+    from perceptext.perceptron.averaged import AveragedPerceptron as AveragedPerceptron
+    from perceptext.perceptron.binary import Perceptron as Perceptron
+    from perceptext.perceptron.vocabulary import Vocabulary as Vocabulary
+    from perceptext.tagger.model import Tagger as Tagger
+    from perceptext.tagger.results import Span as Span
+    from perceptext.tagger.results import Token as Token
+
+_HOMES = {
+    "AveragedPerceptron": "perceptron.averaged",
+    "Classifier": "classifier.model",
+    "DataError": "errors",
+    "MailFilter": "mail.filter",
+    "ModelFileError": "errors",
+    "PerceptextError": "errors",
+    "Perceptron": "perceptron.binary",
+    "Span": "tagger.results",
+    "Tagger": "tagger.model",
+    "Token": "tagger.results",
+    "Vocabulary": "perceptron.vocabulary",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'perceptext' has no attribute {name!r}")
+    value = getattr(__import__(f"perceptext.{_HOMES[name]}", fromlist=[name]), name)
+    globals()[name] = value
+    return value
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

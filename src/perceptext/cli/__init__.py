@@ -1,0 +1,1 @@
+"""The `perceptext` command: arguments, progress and exit codes."""

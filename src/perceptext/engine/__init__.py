@@ -1,0 +1,1 @@
+"""Weights, scoring, the update, averaging and the model file. Knows no language."""

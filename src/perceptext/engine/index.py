@@ -1,0 +1,113 @@
+"""Give each feature a row number.
+
+A feature is known by the top 40 bits of its 64-bit key, so keys must be well mixed there. That
+lets a slot hold both key and row in 8 bytes; an unseen feature is taken for one of a million
+known ones about once in a million look-ups.
+"""
+
+from __future__ import annotations
+
+import cython
+
+from perceptext.engine.arrays import zeros
+from perceptext.errors import DataError
+
+ROW_BITS = cython.declare(cython.ulonglong, 0xFFFFFF)
+KEY_BITS = cython.declare(cython.ulonglong, 0xFFFFFFFFFF000000)
+MAX_ROWS = 1 << 24
+
+
+@cython.final
+@cython.cclass
+class Index:
+    """Rows count from 1 in order of arrival. Row 0 stands for every unknown feature.
+
+    `size` counts the rows, row 0 included. Any number of threads may `find`, while none adds.
+    """
+
+    def __init__(self, expected: cython.Py_ssize_t = 0) -> None:
+        self.size = 1
+        self._keys = zeros("Q", 1)
+        self._make_room(expected + 1)
+
+    @staticmethod
+    def of(keys: cython.const[cython.ulonglong][::1]) -> Index:
+        """Return the index whose `keys()` these are. Repeats leave it with fewer rows."""
+        index: Index = Index(len(keys))
+        at: cython.Py_ssize_t
+        for at in range(len(keys)):
+            index.add(keys[at])
+        return index
+
+    def keys(self) -> memoryview:
+        """Return the keys of rows 1 and up."""
+        return memoryview(self._keys)[1 : self.size]
+
+    @cython.ccall
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def key(self, row: cython.int) -> cython.ulonglong:
+        return self._keys[row]
+
+    @cython.ccall
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def find(self, key: cython.ulonglong) -> cython.int:
+        return self._slots[self._slot(key)] & ROW_BITS
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def find_all(
+        self, keys: cython.ulonglong[::1], rows: cython.int[::1], count: cython.Py_ssize_t
+    ) -> cython.void:
+        """Find the first `count` keys. Faster than one by one, as the waits for memory overlap."""
+        at: cython.Py_ssize_t
+        for at in range(count):
+            rows[at] = self._slots[keys[at] >> self._shift] & ROW_BITS
+        for at in range(count):
+            if rows[at]:
+                rows[at] = self._slots[self._slot(keys[at])] & ROW_BITS
+
+    @cython.ccall
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def add(self, key: cython.ulonglong) -> cython.int:
+        """Return the key's row, giving it the next one if it is new."""
+        slot: cython.Py_ssize_t = self._slot(key)
+        if self._slots[slot]:
+            return self._slots[slot] & ROW_BITS
+        if self.size == self._keys.shape[0]:
+            with cython.gil:
+                self._make_room(self.size + 1)
+            slot = self._slot(key)
+        self._keys[self.size] = key & KEY_BITS
+        self._slots[slot] = key & KEY_BITS | self.size
+        self.size += 1
+        return self.size - 1
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _slot(self, key: cython.ulonglong) -> cython.Py_ssize_t:
+        """Return the slot that holds the key, or else the empty one where it belongs."""
+        slot: cython.Py_ssize_t = key >> self._shift
+        while self._slots[slot] and (self._slots[slot] ^ key) & KEY_BITS:
+            slot = (slot + 1) & (self._slots.shape[0] - 1)
+        return slot
+
+    @cython.cfunc
+    def _make_room(self, rows: cython.Py_ssize_t) -> cython.void:
+        """Rebuild the slots so that `rows` fill at most half of them."""
+        if rows > MAX_ROWS:
+            raise DataError(f"A model holds at most {MAX_ROWS:,} features. Train on less data.")
+        bits: cython.int = 6
+        while 1 << (bits - 1) < rows:
+            bits += 1
+        keys, slots = zeros("Q", 1 << (bits - 1)), zeros("Q", 1 << bits)
+        keys[: self.size] = memoryview(self._keys)[: self.size]
+        self._keys, self._slots, self._shift = keys, slots, 64 - bits
+        row: cython.int
+        for row in range(1, self.size):
+            self._slots[self._slot(self._keys[row])] = self._keys[row] | row

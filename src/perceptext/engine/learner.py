@@ -1,0 +1,262 @@
+"""Score sparse examples, update the weights, and average them exactly.
+
+Every example advances the step, whether or not the guess was right, and a change made at step t
+counts for the steps after t. Beside each weight we keep its lag, the sum of t * change, so the sum
+of a weight over N steps is N * weight - lag. Averaging leaves the live weights alone, so training
+can resume.
+"""
+
+from typing import Any
+
+import cython
+
+from perceptext.engine.arrays import grown, zeros
+
+Stored = cython.fused_type(cython.float, cython.double)
+
+
+@cython.final
+@cython.cclass
+class Example:
+    """A sparse vector: the first `size` rows, with their values. A kernel may fill it directly."""
+
+    def __init__(self) -> None:
+        self.rows = zeros("i", 64)
+        self.values = zeros("d", 64)
+        self.size = 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def reserve(self, size: cython.Py_ssize_t) -> cython.int:
+        if size > self.rows.shape[0]:
+            with cython.gil:
+                self.rows, self.values = grown(self.rows, size), grown(self.values, size)
+        return 0
+
+    @cython.ccall
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def clear(self) -> cython.void:
+        self.size = 0
+
+    @cython.ccall
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def add(self, row: cython.int, value: cython.double) -> cython.int:
+        self.reserve(self.size + 1)
+        self.rows[self.size] = row
+        self.values[self.size] = value
+        self.size += 1
+        return 0
+
+
+@cython.final
+@cython.cclass
+class Learner:
+    """A weight for each row and label. Callers `reserve` every row and label that they use.
+
+    Arithmetic is in double precision. Weights are stored in single precision, which halves the
+    waits for memory, unless the learner is `precise`. One thread uses a learner at a time.
+    """
+
+    def __init__(
+        self,
+        rows: cython.Py_ssize_t,
+        labels: cython.Py_ssize_t,
+        *,
+        precise: cython.bint = False,
+        averaged: cython.bint = True,
+    ) -> None:
+        self.precise, self.averaged = precise, averaged
+        self.rows = self.stride = self.steps = 0
+        self._singles, self._doubles, self._lags = zeros("f", 0), zeros("d", 0), zeros("d", 0)
+        self._resize(rows, labels)
+        self.labels = labels
+
+    @cython.ccall
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def reserve(self, rows: cython.Py_ssize_t, labels: cython.Py_ssize_t) -> cython.int:
+        """Grow to at least that many rows and labels. New weights are zero."""
+        if rows > self.rows or labels > self.stride:
+            with cython.gil:
+                self._resize(
+                    max(rows, 2 * self.rows) if rows > self.rows else self.rows,
+                    labels + labels // 8 if labels > self.stride else self.stride,
+                )
+        self.labels = max(self.labels, labels)
+        return 0
+
+    @cython.cfunc
+    def _resize(self, rows: cython.Py_ssize_t, stride: cython.Py_ssize_t) -> cython.void:
+        # Nothing is replaced until all is allocated, so running out of memory does no harm.
+        singles = _copy(self._singles, self.stride, 0 if self.precise else rows, stride)
+        doubles = _copy(self._doubles, self.stride, rows if self.precise else 0, stride)
+        lags = _copy(self._lags, self.stride, rows if self.averaged else 0, stride)
+        self.scores = zeros("d", stride)
+        self._singles, self._doubles, self._lags = singles, doubles, lags
+        self.rows, self.stride = rows, stride
+
+    @cython.ccall
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def score(self, example: Example) -> cython.void:
+        """Set `scores` to each label's dot product with the example, under the live weights."""
+        if self.precise:
+            _score(self, self._doubles, example)
+        else:
+            _score(self, self._singles, example)
+
+    @cython.ccall
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def best(self, excluded: cython.int) -> cython.int:
+        """Return the top label but for `excluded`, or -1 if there is none. Ties go to the last."""
+        best: cython.int = -1
+        top: cython.double = 0
+        label: cython.int
+        for label in range(self.labels):
+            if label != excluded and (best < 0 or self.scores[label] >= top):
+                best, top = label, self.scores[label]
+        return best
+
+    @cython.ccall
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def move(self, example: Example, label: cython.int, amount: cython.double) -> cython.void:
+        """Add `amount` times the example to one label's weights. Every update is made of these."""
+        at: cython.Py_ssize_t
+        for at in range(example.size):
+            row: cython.Py_ssize_t = example.rows[at]
+            change: cython.double = amount * example.values[at]
+            self._store(row * self.stride + label, self.weight(row, label) + change)
+            if self.averaged:
+                self._lags[row * self.stride + label] += self.steps * change
+
+    @cython.ccall
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def weight(self, row: cython.Py_ssize_t, label: cython.Py_ssize_t) -> cython.double:
+        cell: cython.Py_ssize_t = row * self.stride + label
+        return self._doubles[cell] if self.precise else self._singles[cell]
+
+    @cython.ccall
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def total(self, row: cython.Py_ssize_t, label: cython.Py_ssize_t) -> cython.double:
+        """Return the weight's sum over the steps so far. The learner must be `averaged`."""
+        return self.steps * self.weight(row, label) - self._lags[row * self.stride + label]
+
+    @cython.ccall
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def mean(self, row: cython.Py_ssize_t, label: cython.Py_ssize_t) -> cython.double:
+        """Return the averaged weight, or the live one where there is nothing to average."""
+        if self.averaged and self.steps:
+            return self.total(row, label) / self.steps
+        return self.weight(row, label)
+
+    @cython.ccall
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def put(
+        self, row: cython.Py_ssize_t, label: cython.Py_ssize_t, weight: cython.double
+    ) -> cython.void:
+        """Set a weight, as if it had been so from the first step."""
+        self._store(row * self.stride + label, weight)
+        if self.averaged:
+            self._lags[row * self.stride + label] = 0
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _store(self, cell: cython.Py_ssize_t, weight: cython.double) -> cython.void:
+        if self.precise:
+            self._doubles[cell] = weight
+        else:
+            self._singles[cell] = weight
+
+    def state(self, rows: cython.Py_ssize_t) -> dict[str, memoryview]:
+        """Return all that `restore` needs to go on exactly, for the first `rows` rows."""
+        steps = zeros("q", 1)
+        steps[0] = self.steps
+        live = memoryview(self._doubles) if self.precise else memoryview(self._singles)
+        return {
+            "live": _copy(live, self.stride, rows, self.labels),
+            "lags": _copy(self._lags, self.stride, rows if self.averaged else 0, self.labels),
+            "steps": steps,
+        }
+
+    def restore(self, stored: Any, rows: cython.Py_ssize_t, labels: cython.Py_ssize_t) -> None:
+        """Take over a `state` from a `ModelFile`."""
+        live = stored.array("live", "d" if self.precise else "f", rows * labels)
+        lags = stored.array("lags", "d", rows * labels if self.averaged else 0)
+        steps = stored.array("steps", "q", 1)[0]
+        stored.require(0 <= steps < 2**53, "the step count")
+        self.scores = zeros("d", labels)
+        if self.precise:
+            self._doubles = live
+        else:
+            self._singles = live
+        self._lags, self.steps = lags, steps
+        self.rows, self.labels, self.stride = rows, labels, labels
+
+
+def _copy(
+    cells: Any, stride: cython.Py_ssize_t, rows: cython.Py_ssize_t, new_stride: cython.Py_ssize_t
+) -> Any:
+    """Return the matrix `cells`, cut or padded with zeros to `rows` by `new_stride`."""
+    old = memoryview(cells)
+    new = zeros(old.format, rows * new_stride)
+    kept: cython.Py_ssize_t = min(rows, len(old) // stride) if stride else 0
+    if stride == new_stride:
+        new[: kept * stride] = old[: kept * stride]
+    elif kept:
+        for label in range(min(stride, new_stride)):
+            new[label : kept * new_stride : new_stride] = old[label : kept * stride : stride]
+    return new
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _score(learner: Learner, weights: Stored[::1], example: Example) -> cython.void:
+    """Score the labels in blocks of a fixed width, whose sums the compiler keeps in registers."""
+    first: cython.Py_ssize_t = 0
+    while first + 16 <= learner.labels:
+        first += _score_block(learner, weights, example, first, 16)
+    while first + 4 <= learner.labels:
+        first += _score_block(learner, weights, example, first, 4)
+    while first + 2 <= learner.labels:
+        first += _score_block(learner, weights, example, first, 2)
+    if first < learner.labels:
+        _score_block(learner, weights, example, first, 1)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _score_block(
+    learner: Learner,
+    weights: Stored[::1],
+    example: Example,
+    first: cython.Py_ssize_t,
+    width: cython.Py_ssize_t,
+) -> cython.Py_ssize_t:
+    sums = cython.declare(cython.double[16])
+    at: cython.Py_ssize_t
+    lane: cython.Py_ssize_t
+    for lane in range(width):
+        sums[lane] = 0
+    for at in range(example.size):
+        start: cython.Py_ssize_t = example.rows[at] * learner.stride + first
+        value: cython.double = example.values[at]
+        for lane in range(width):
+            sums[lane] += value * weights[start + lane]  # type: ignore[index]
+    for lane in range(width):
+        learner.scores[first + lane] = sums[lane]
+    return width

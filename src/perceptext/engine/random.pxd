@@ -1,0 +1,10 @@
+cimport cython
+
+cpdef unsigned long long mix(unsigned long long value) noexcept nogil
+
+@cython.final
+cdef class Random:
+    cdef unsigned long long _state
+
+    cpdef unsigned long long bits(self) noexcept nogil
+    cpdef Py_ssize_t below(self, Py_ssize_t bound) noexcept nogil

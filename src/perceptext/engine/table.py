@@ -1,0 +1,153 @@
+"""Hold finished weights as small integers, to predict with and to save.
+
+A model predicts from the same integers that it saves, so a loaded model gives the same answers.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+import cython
+
+from perceptext.engine.arrays import zeros
+
+if cython.compiled:
+    from cython.cimports.perceptext.engine.index import Index
+    from cython.cimports.perceptext.engine.learner import Learner
+else:
+    from perceptext.engine.index import Index
+    from perceptext.engine.learner import Learner
+
+
+@cython.final
+@cython.cclass
+class Table:
+    """A feature's weight for a label is `unit * weights[index.find(key) * stride + label]`.
+
+    Row 0 is zero, and so is the padding that makes a row a whole number of 16-byte vectors.
+    """
+
+    def __init__(self, index: Index, labels: cython.Py_ssize_t, unit: cython.double) -> None:
+        self.index, self.labels, self.unit = index, labels, unit
+        self.stride = labels if labels <= 4 else (labels + 7) // 8 * 8
+        self.weights = zeros("h", index.size * self.stride)
+
+    @staticmethod
+    def freeze(
+        index: Index, learner: Learner, levels: cython.int, least: cython.double = 0
+    ) -> Table:
+        """Round the averaged weights to integers within ±`levels`.
+
+        Features are dropped if all their weights round to zero or are smaller than `least`.
+        """
+        peaks: cython.double[::1] = _peaks(learner, index.size)
+        row: cython.int
+        label: cython.Py_ssize_t
+        top: cython.double = 0
+        for row in range(index.size):
+            top = max(top, peaks[row])
+        unit: cython.double = top / levels or 1
+        least = max(least, unit / 2)
+        kept: Index = Index()
+        for row in range(1, index.size):
+            if peaks[row] >= least:
+                kept.add(index.key(row))
+        table: Table = Table(kept, learner.labels, unit)
+        start: cython.Py_ssize_t = 0
+        for row in range(1, index.size):
+            if peaks[row] >= least:
+                start += table.stride
+                for label in range(learner.labels):
+                    table.weights[start + label] = _nearest(learner.mean(row, label) / unit)
+        return table
+
+    def thaw(self, *, averaged: cython.bint = True) -> tuple[Index, Learner]:
+        """Return a copy that can go on learning from these weights."""
+        learner: Learner = Learner(self.index.size, self.labels, averaged=averaged)
+        row: cython.Py_ssize_t
+        label: cython.Py_ssize_t
+        for row in range(self.index.size):
+            for label in range(self.labels):
+                if self.weights[row * self.stride + label]:
+                    learner.put(row, label, self.weights[row * self.stride + label] * self.unit)
+        return Index.of(self.index.keys()), learner
+
+    def arrays(self) -> dict[str, Any]:
+        """Return the stored form: keys, a bit for each non-zero weight, and those weights."""
+        mask_bytes: cython.Py_ssize_t = (self.labels + 7) // 8
+        masks: cython.uchar[::1] = zeros("B", (self.index.size - 1) * mask_bytes)
+        values: cython.short[::1] = zeros("h", self.index.size * self.labels)
+        count: cython.Py_ssize_t = 0
+        row: cython.Py_ssize_t
+        label: cython.Py_ssize_t
+        for row in range(1, self.index.size):
+            for label in range(self.labels):
+                if self.weights[row * self.stride + label]:
+                    masks[(row - 1) * mask_bytes + (label >> 3)] |= 1 << (label & 7)
+                    values[count] = self.weights[row * self.stride + label]
+                    count += 1
+        unit = zeros("d", 1)
+        unit[0] = self.unit
+        weights = memoryview(values)[:count]
+        return {"keys": self.index.keys(), "masks": masks, "weights": weights, "unit": unit}
+
+    @staticmethod
+    def read(stored: Any, labels: cython.Py_ssize_t) -> Table:
+        """Rebuild a table from its `arrays` in a `ModelFile`, checking every size."""
+        unit = stored.array("unit", "d", 1)[0]
+        stored.require(1e-30 < unit < 1e30, "the unit of the weights")
+        index: Index = read_index(stored)
+        masks = stored.array("masks", "B", (index.size - 1) * ((labels + 7) // 8))
+        table: Table = Table(index, labels, unit)
+        stored.require(_unpack(table, masks, stored.array("weights", "h")), "the weights")
+        return table
+
+
+def read_index(stored: Any, name: str = "keys") -> Index:
+    """Rebuild an index from its `keys()` in a `ModelFile`."""
+    keys = stored.array(name, "Q")
+    index: Index = Index.of(keys)
+    stored.require(index.size == len(keys) + 1, f"the array {name!r}")
+    return index
+
+
+@cython.cfunc
+def _peaks(learner: Learner, rows: cython.Py_ssize_t) -> cython.double[::1]:
+    """Return the size of each row's largest averaged weight."""
+    peaks: cython.double[::1] = zeros("d", rows)
+    row: cython.Py_ssize_t
+    label: cython.Py_ssize_t
+    for row in range(rows):
+        for label in range(learner.labels):
+            peaks[row] = max(peaks[row], abs(learner.mean(row, label)))
+    return peaks
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _nearest(value: cython.double) -> cython.int:
+    return cython.cast(cython.int, value + (0.5 if value > 0 else -0.5))
+
+
+@cython.cfunc
+def _unpack(table: Table, masks: cython.uchar[::1], values: cython.short[::1]) -> cython.bint:
+    """Spread the values over the cells that the masks name, and say whether the two agreed."""
+    mask_bytes: cython.Py_ssize_t = (table.labels + 7) // 8
+    used: cython.Py_ssize_t = 0
+    row: cython.Py_ssize_t
+    byte: cython.Py_ssize_t
+    for row in range(1, table.index.size):
+        for byte in range(mask_bytes):
+            mask: cython.uint = masks[(row - 1) * mask_bytes + byte]
+            while mask:
+                lowest: cython.uint = mask & (mask ^ mask - 1)
+                label: cython.Py_ssize_t = 8 * byte + (
+                    4 * (lowest & 0xF0 != 0) + 2 * (lowest & 0xCC != 0) + (lowest & 0xAA != 0)
+                )
+                if label >= table.labels or used == values.shape[0]:
+                    return False
+                table.weights[row * table.stride + label] = values[used]
+                used += 1
+                mask ^= lowest
+    return used == values.shape[0]

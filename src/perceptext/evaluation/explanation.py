@@ -1,0 +1,34 @@
+"""Why a model chose a label, in the user's own words."""
+
+from typing import Any, NamedTuple
+
+
+class Reason(NamedTuple):
+    """One feature's vote: positive for the chosen label, negative for the runner-up.
+
+    `spans` are the `(start, end)` offsets in the explanation's text that the feature came from.
+    """
+
+    feature: str
+    weight: float
+    spans: tuple[tuple[int, int], ...] = ()
+
+
+class Explanation(NamedTuple):
+    """A label and the reasons that set it above the runner-up, the strongest first.
+
+    For a tagger, `text` is the sentence, and `focus` gives the offsets of the tagged word in it.
+    """
+
+    text: str
+    label: Any
+    probability: float
+    runner_up: Any
+    reasons: tuple[Reason, ...]
+    focus: tuple[int, int] | None = None
+
+    def __str__(self) -> str:
+        subject = f"{self.text[self.focus[0] : self.focus[1]]}: " if self.focus else ""
+        heading = f"{subject}{self.label} ({self.probability:.1%}), ahead of {self.runner_up}"
+        lines = [f"  {reason.weight:+7.2f}  {reason.feature}" for reason in self.reasons]
+        return "\n".join([heading, *lines])

@@ -1,0 +1,1 @@
+"""Thin adaptors to other libraries. Each is imported only by its users."""

@@ -1,0 +1,1 @@
+"""Mail to features, the learning store and the pass-through filter."""

@@ -1,0 +1,1 @@
+"""Tag words: parts of speech, chunks and entities."""

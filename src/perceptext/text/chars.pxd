@@ -1,0 +1,4 @@
+cdef unsigned int FOLDED, KNOWN, LETTER, UPPER, DIGIT, MARK, SPACE, INVISIBLE, SYMBOL, UNSPACED
+cdef unsigned int[::1] TRAITS
+
+cdef void look_up(unsigned int code) except *
