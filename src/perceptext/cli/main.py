@@ -1,0 +1,18 @@
+"""Start the command that is named, importing nothing that belongs to another."""
+
+import sys
+
+
+def main(argv: list[str] | None = None) -> int:
+    """Run a command, and return its exit status."""
+    argv = sys.argv[1:] if argv is None else argv
+    try:
+        if argv[:1] == ["mail"]:  # It starts once per message, so it cannot wait for argparse.
+            from perceptext.cli import mail
+
+            return mail.main(argv[1:])
+        from perceptext.cli import dispatch
+
+        return dispatch.run(argv)
+    except KeyboardInterrupt:
+        return 130

@@ -1,0 +1,82 @@
+"""Parse tagged sentences from column files and from word/TAG text."""
+
+import cython
+
+from perceptext.errors import DataError
+from perceptext.formats.lines import Block
+
+
+def column_sentences(
+    block: Block, name: str, separator: str, width: cython.Py_ssize_t
+) -> list[list[tuple[str, ...]]]:
+    """Parse a word a line, in `width` fields, with blank lines between the sentences."""
+    sentences = []
+    sentence: list[tuple[str, ...]] = []
+    number: cython.Py_ssize_t
+    line: str
+    for number, line in enumerate(block.lines()):
+        fields = split_fields(line, separator)
+        if not fields or line.startswith("-DOCSTART-"):
+            if sentence:
+                sentences.append(sentence)
+                sentence = []
+        elif len(fields) == width and not (is_comment(line) and not sentence):
+            sentence.append(tuple(fields))
+        elif not line.startswith("#"):
+            raise DataError(
+                f"{name}, line {block.line + number}: there are {len(fields)} columns here, and "
+                f"{width} on other lines. Give each word a line, with a value in every column."
+            )
+    return [*sentences, sentence] if sentence else sentences
+
+
+@cython.ccall
+def split_fields(line: str, separator: str) -> list[str]:
+    """Split at tabs or at spaces, where a run counts as one. Other white space may be a word."""
+    fields = line.split(separator)
+    if "" in fields or (separator == "\t" and " " in line):
+        return [field.strip(" ") for field in fields if field.strip(" \t")]
+    return fields
+
+
+@cython.ccall
+def is_comment(line: str) -> bool:
+    return line.startswith("# ") and " = " in line
+
+
+def slashed_sentences(block: Block, name: str) -> list[list[tuple[str, ...]]]:
+    """Parse a sentence a line. The tag follows the last slash, so `1/2/CD` is a word and a tag."""
+    sentences = []
+    token: str
+    for number, line in enumerate(block.lines(), block.line):
+        sentence: list[tuple[str, ...]] = []
+        for token in split_fields(line.replace("\t", " "), " "):
+            slash: cython.Py_ssize_t = token.rfind("/", 0, len(token) - 1)
+            if slash < 1:
+                raise DataError(
+                    f"{name}, line {number}: {token[:40]!r} has no tag. Write it as word/TAG."
+                )
+            sentence.append((token[:slash], token[slash + 1 :]))
+        if sentence:
+            sentences.append(sentence)
+    return sentences
+
+
+def as_bio(sentence: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
+    """Open each span with B-, where IOB1 opens most with I-. Other tag sets stay as they are."""
+    previous: str = "O"
+    tag: str
+    opened = []
+    at: cython.Py_ssize_t
+    for at in range(len(sentence)):
+        tag = sentence[at][len(sentence[at]) - 1]
+        if tag.startswith("I-"):
+            if tag[2:] != previous[2:]:
+                opened.append(at)
+        elif tag != "O" and not tag.startswith("B-"):
+            return sentence
+        previous = tag
+    for at in opened:
+        *rest, tag = sentence[at]
+        sentence[at] = (*rest, "B" + tag[1:])
+    return sentence

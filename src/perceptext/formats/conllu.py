@@ -1,0 +1,154 @@
+"""Read the words and tags of CoNLL-U, and write it back with one column changed.
+
+Fields are split at tabs only. Comments, ranges (`3-4`) and empty nodes (`5.1`) are not words.
+"""
+
+from collections.abc import Iterable, Iterator
+
+import cython
+
+from perceptext.engine.arrays import grown, zeros
+from perceptext.errors import DataError
+from perceptext.formats.lines import Block, whole_lines, whole_sentences
+
+COLUMNS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
+
+
+def looks_like_conllu(text: str) -> bool:
+    """Say whether `text`, the start of a file, opens with a CoNLL-U word line."""
+    for line in text.replace("\r", "\n").split("\n"):
+        if line.strip() and not line.startswith("#"):
+            return line.count("\t") >= 9 and line[0] in "0123456789"
+    return text.lstrip().startswith(("# sent_id =", "# newdoc", "# global.columns ="))
+
+
+def read_batches(chunks: Iterable[str | None], name: str) -> Iterator["Batch | None"]:
+    """Cut the text of the file `name` into batches of whole sentences. Stalls pass through."""
+    for block in whole_sentences(whole_lines(chunks, name), name):
+        yield None if block is None else Batch(block, name)
+
+
+@cython.final
+@cython.cclass
+class Batch:
+    """Whole sentences. A `column` is an index into `COLUMNS`."""
+
+    _text: str
+    _name: str
+    _first_line: cython.Py_ssize_t
+    _starts: cython.longlong[::1]  # Of each word's line.
+    _count: cython.Py_ssize_t
+    _bounds: list  # type: ignore[type-arg]  # The count of words at the end of each sentence.
+
+    def __init__(self, block: Block, name: str) -> None:
+        self._text, self._first_line = block
+        self._name = name
+        self._starts = zeros("q", 1024)
+        self._count = 0
+        self._bounds = []
+        self._find_words()
+
+    def words(self) -> list[list[str]]:
+        """Return the words of each sentence."""
+        word: cython.Py_ssize_t
+        return self._by_sentence([self._field(word, 1) for word in range(self._count)])
+
+    def tagged(self, column: cython.int) -> list[list[tuple[str, ...]]]:
+        """Return the `(word, tag)` pairs of each sentence."""
+        word: cython.Py_ssize_t
+        return self._by_sentence(
+            [(self._field(word, 1), self._field(word, column)) for word in range(self._count)]
+        )
+
+    def retagged(self, sentences: Iterable[list[tuple[str, ...]]], column: cython.int) -> str:
+        """Return the text with new tags in `column`, given `(word, tag)` pairs for `words()`."""
+        tags = [pair[1] for sentence in sentences for pair in sentence]
+        if len(tags) != self._count:
+            raise DataError(f"There are {len(tags)} tags for {self._count} words.")
+        text: str = self._text
+        parts = []
+        done: cython.Py_ssize_t = 0
+        start: cython.Py_ssize_t
+        word: cython.Py_ssize_t
+        for word in range(self._count):
+            start = self._field_start(word, column)
+            parts.append(text[done:start])
+            parts.append(tags[word])
+            done = _field_stop(text, start)
+        parts.append(text[done:])
+        return "".join(parts)
+
+    @cython.cfunc
+    def _by_sentence(self, items: list) -> list:  # type: ignore[type-arg]
+        return [items[a:b] for a, b in zip([0, *self._bounds], self._bounds, strict=False)]
+
+    @cython.cfunc
+    def _field(self, word: cython.Py_ssize_t, column: cython.int) -> str:
+        start: cython.Py_ssize_t = self._field_start(word, column)
+        return self._text[start : _field_stop(self._text, start)]
+
+    @cython.cfunc
+    @cython.exceptval(-1, check=False)
+    def _field_start(self, word: cython.Py_ssize_t, column: cython.int) -> cython.Py_ssize_t:
+        text: str = self._text
+        at: cython.Py_ssize_t = self._starts[word]
+        while column > 0 and at < len(text):
+            column -= text[at] == "\t"
+            at += 1
+        return at
+
+    @cython.cfunc
+    def _find_words(self) -> cython.void:
+        text: str = self._text
+        length: cython.Py_ssize_t = len(text)
+        start: cython.Py_ssize_t = 0
+        closed: cython.Py_ssize_t = 0
+        stop: cython.Py_ssize_t
+        tabs: cython.Py_ssize_t
+        while start <= length:
+            stop, tabs = start, 0
+            while stop < length and text[stop] != "\n":
+                tabs += text[stop] == "\t"
+                stop += 1
+            if tabs == 9 and "0" <= text[start] <= "9":
+                self._add_if_word(start)
+            elif stop == start or text[start] != "#":
+                if text[start:stop].strip():
+                    raise self._bad_line(start, stop)
+                if self._count > closed:
+                    closed = self._count
+                    self._bounds.append(closed)
+            start = stop + 1
+        if self._count > closed:
+            self._bounds.append(self._count)
+
+    @cython.cfunc
+    def _add_if_word(self, start: cython.Py_ssize_t) -> cython.void:
+        """The caller ensures that the line has a tab."""
+        text: str = self._text
+        at: cython.Py_ssize_t = start
+        while "0" <= text[at] <= "9":
+            at += 1
+        if text[at] == "-" or text[at] == ".":
+            return
+        if self._count == len(self._starts):
+            self._starts = grown(self._starts, self._count + 1)
+        self._starts[self._count] = start
+        self._count += 1
+
+    def _bad_line(self, start: int, stop: int) -> DataError:
+        line = self._first_line + self._text.count("\n", 0, start)
+        fields = self._text.count("\t", start, stop) + 1
+        found = f"this has {fields}" if fields != 10 else "this has no number first"
+        return DataError(
+            f"{self._name}, line {line}: a CoNLL-U line has a number and nine more fields, "
+            f"separated by tabs, but {found}. Mend the line."
+        )
+
+
+@cython.cfunc
+@cython.exceptval(-1, check=False)
+def _field_stop(text: str, at: cython.Py_ssize_t) -> cython.Py_ssize_t:
+    while at < len(text) and text[at] != "\t" and text[at] != "\n":
+        at += 1
+    return at

@@ -1,0 +1,158 @@
+"""Stream a file or standard input as bytes or text, whether or not it is compressed.
+
+A stream yields `None` before it waits on a pipe or a terminal, so that its reader can answer what
+it has so far.
+"""
+
+import codecs
+import os
+import select
+import stat
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import nullcontext
+from io import BufferedReader
+from itertools import chain
+from typing import TypeAlias
+
+from perceptext.engine.files import StrPath
+from perceptext.errors import DataError
+
+Notify: TypeAlias = Callable[[str], object]  # Told of each choice that a reader makes.
+
+BLOCK_BYTES = 1 << 18
+SAMPLE_BYTES = 1 << 22  # What chardet sees.
+_COMPRESSED = (b"\x1f\x8b", b"BZh", b"\xfd7zXZ\0", b"PK\3\4", b"\x28\xb5\x2f\xfd")
+# A program that writes whole buffers is only slow. One that writes less is waiting for an answer.
+_BUFFER_BYTES = 4096
+_SLOW_SECONDS = 0.2
+_WAITING_SECONDS = 0.002
+
+
+def name_of(path: StrPath) -> str:
+    name = os.fspath(path)
+    return "standard input" if name == "-" else name
+
+
+def read_chunks(
+    path: StrPath, encoding: str | None = None, notify: Notify | None = None
+) -> Iterator[str | None]:
+    """Yield the text of a file, or of standard input for "-", with its line ends untouched."""
+    return decode(read_blocks(path), name_of(path), encoding, notify)
+
+
+def read_blocks(path: StrPath) -> Iterator[bytes | None]:
+    try:
+        with nullcontext(_stdin()) if os.fspath(path) == "-" else open(path, "rb") as file:
+            if file.peek(8).startswith(_COMPRESSED):
+                from perceptext.formats.compressed import expand
+
+                yield from expand(file, name_of(path), BLOCK_BYTES)
+            else:
+                yield from _plain_blocks(file)
+    except OSError as error:
+        reason = error.strerror or error
+        raise DataError(f"Cannot read {name_of(path)}: {reason}. Check the path.") from error
+
+
+def _stdin() -> BufferedReader:
+    if sys.stdin is None:
+        raise DataError("Standard input is closed. Name a file instead.")
+    return sys.stdin.buffer  # type: ignore[return-value]
+
+
+def _plain_blocks(file: BufferedReader) -> Iterator[bytes | None]:
+    if stat.S_ISREG(os.fstat(file.fileno()).st_mode):
+        yield from iter(lambda: file.read(BLOCK_BYTES), b"")
+        return
+    held = bytearray()
+    while block := file.read1(BLOCK_BYTES):
+        held += block
+        stalled = _stalls(file, len(block))
+        if stalled or len(held) >= BLOCK_BYTES:
+            yield bytes(held)
+            held.clear()
+        if stalled:
+            yield None
+    if held:
+        yield bytes(held)
+
+
+def _stalls(file: BufferedReader, last_read: int) -> bool:
+    if sys.platform == "win32":  # There, `select` takes only sockets.
+        return last_read % _BUFFER_BYTES != 0
+    patience = _SLOW_SECONDS if last_read >= _BUFFER_BYTES else _WAITING_SECONDS
+    return not select.select([file], [], [], patience)[0]
+
+
+def decode(
+    blocks: Iterator[bytes | None],
+    name: str,
+    encoding: str | None = None,
+    notify: Notify | None = None,
+) -> Iterator[str | None]:
+    """Decode strictly: a byte that does not fit the encoding is an error, never a wrong letter."""
+    if encoding is None:
+        start = _opening_blocks(blocks)
+        blocks = chain(_drained(start), blocks)
+        encoding = _detect(b"".join(filter(None, start)), name)
+        if notify and not encoding.startswith("utf"):
+            notify(f"{name}: read as {encoding}. If that is wrong, use --encoding.")
+    decoder = _decoder(encoding)
+    line, first = 1, True
+    for block in chain(blocks, [b""]):
+        if block is None:
+            yield None
+            continue
+        try:
+            text = decoder.decode(block, final=not block)
+        except UnicodeError as error:
+            line += block.count(b"\n", 0, getattr(error, "start", 0))
+            raise DataError(
+                f"{name}, line {line}: this is not {encoding} text. "
+                "Name the file's encoding with --encoding, such as --encoding cp1252."
+            ) from None
+        if text:
+            line += text.count("\n")
+            yield text.removeprefix("\ufeff") if first else text
+            first = False
+
+
+def _opening_blocks(blocks: Iterable[bytes | None]) -> list[bytes | None]:
+    start: list[bytes | None] = []
+    size = 0
+    for block in blocks:
+        start.append(block)
+        if block is None or (size := size + len(block)) >= SAMPLE_BYTES:
+            break
+    return start
+
+
+def _drained(blocks: list[bytes | None]) -> Iterator[bytes | None]:
+    while blocks:
+        yield blocks.pop(0)
+
+
+def _detect(sample: bytes, name: str) -> str:
+    import chardet
+
+    found = chardet.detect(
+        sample,
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        max_bytes=SAMPLE_BYTES,
+        compat_names=False,
+        no_match_encoding=None,
+    )["encoding"]
+    if found is None:
+        raise DataError(f"{name} does not look like text. If it is, name its --encoding.")
+    return "utf-8" if found == "ascii" else found  # The sample may end before the first accent.
+
+
+def _decoder(encoding: str) -> codecs.IncrementalDecoder:
+    try:
+        "".encode(encoding)  # Refuses codecs such as "zip", which make no text.
+        return codecs.getincrementaldecoder(encoding)()
+    except (LookupError, ValueError):
+        raise DataError(
+            f"There is no encoding named {encoding!r}. Try utf-8, utf-16 or cp1252."
+        ) from None
