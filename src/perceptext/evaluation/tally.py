@@ -1,0 +1,208 @@
+"""Count right and wrong guesses as they stream past.
+
+Memory grows with the number of labels, never with the number of guesses.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from heapq import heappush, heappushpop
+from typing import Any
+
+import cython
+
+from perceptext.engine.arrays import grown, zeros
+from perceptext.errors import DataError
+from perceptext.evaluation.explanation import Explanation
+from perceptext.evaluation.metrics import Bin, Evaluation, Mistake, Scores
+from perceptext.evaluation.spans import is_bio, spans
+
+BINS = cython.declare(cython.int, 10)
+KEPT_MISTAKES = 50
+MOST_LABELS = 100_000
+
+
+@cython.final
+@cython.cclass
+class Tally:
+    """Collects batches of guesses, and sums them up as an `Evaluation`."""
+
+    count: cython.longlong
+    numbers: dict[Any, int]  # Labels are numbered as they are first seen.
+    hits: cython.longlong[::1]  # By label number.
+    misses: dict[int, int]  # By truth's number * MOST_LABELS + guess's number.
+    bin_counts: cython.longlong[::1]
+    bin_hits: cython.longlong[::1]
+    bin_sums: cython.double[::1]
+    mistakes: list[tuple[float, int, Mistake]]  # A heap, with the least confident on top.
+    least_kept: cython.double
+    all_bio: cython.bint
+    true_spans: Any
+    guessed_spans: Any
+    right_spans: Any
+
+    def __init__(self) -> None:
+        self.count = 0
+        self.numbers = {}
+        self.hits = zeros("q", 64)
+        self.misses = {}
+        self.bin_counts = zeros("q", BINS)
+        self.bin_hits = zeros("q", BINS)
+        self.bin_sums = zeros("d", BINS)
+        self.mistakes = []
+        self.least_kept = -1
+        self.all_bio = True
+        self.true_spans, self.guessed_spans, self.right_spans = Counter(), Counter(), Counter()
+
+    def add(
+        self,
+        truths: Sequence[Any],
+        guesses: Sequence[Any],
+        confidences: Sequence[float],
+        items: Sequence[Any] | None = None,
+    ) -> None:
+        """Count guesses. `items[i]` is what `explain` needs for guess `i`, such as its text."""
+        truths, guesses, confidences = list(truths), list(guesses), list(confidences)
+        items = [None] * len(truths) if items is None else list(items)
+        _check_lengths(truths, guesses, confidences, len(items))
+        at: cython.Py_ssize_t
+        for at in range(len(truths)):
+            if self._count(truths[at], guesses[at], confidences[at]):
+                text = items[at] if isinstance(items[at], str) else ""
+                self._keep(truths[at], guesses[at], confidences[at], text, None, items[at])
+
+    def add_sentences(
+        self,
+        truths: Sequence[str],
+        guesses: Sequence[str],
+        confidences: Sequence[float],
+        sentences: Sequence[Sequence[Any]],
+    ) -> None:
+        """Count the tags, and any BIO spans, of sentences of words or of `(word, ...)` tuples.
+
+        The first three run flat over all the words. A mistake's item is `(sentence, position)`.
+        """
+        truths, guesses, confidences = list(truths), list(guesses), list(confidences)
+        _check_lengths(truths, guesses, confidences, sum(map(len, sentences)))
+        start: cython.Py_ssize_t = 0
+        at: cython.Py_ssize_t
+        for sentence in sentences:
+            stop: cython.Py_ssize_t = start + len(sentence)
+            for at in range(start, stop):
+                if self._count(truths[at], guesses[at], confidences[at]):
+                    text, focus = _joined(sentence, at - start)
+                    item = (sentence, at - start)
+                    self._keep(truths[at], guesses[at], confidences[at], text, focus, item)
+            if self.all_bio:
+                self._count_spans(truths[start:stop], guesses[start:stop])
+            start = stop
+
+    def result(self, explain: Callable[[Any], Explanation] | None = None) -> Evaluation:
+        """Sum up the guesses so far. `explain(item)` is called only when a report is written."""
+        if not self.count:
+            raise DataError("There is nothing to evaluate. Give at least one labelled example.")
+        # NumPy's scalars become Python's, which JSON can hold.
+        labels = [label.item() if hasattr(label, "item") else label for label in self.numbers]
+        confusion = {(label, label): n for label, n in zip(labels, self.hits, strict=False) if n}
+        for pair, count in self.misses.items():
+            confusion[labels[pair // MOST_LABELS], labels[pair % MOST_LABELS]] = count
+        bins = [
+            Bin(n / float(BINS), (n + 1) / float(BINS), count, hits, total / count)
+            for n, (count, hits, total) in enumerate(
+                zip(self.bin_counts, self.bin_hits, self.bin_sums, strict=True)
+            )
+            if count
+        ]
+        mistakes = [
+            mistake._replace(
+                truth=labels[self.numbers[mistake.truth]], guess=labels[self.numbers[mistake.guess]]
+            )
+            for _, _, mistake in sorted(self.mistakes, reverse=True)
+        ]
+        return Evaluation(confusion, bins, mistakes, self._span_scores(), explain)
+
+    @cython.cfunc
+    def _count(self, truth: object, guess: object, confidence: cython.double) -> cython.bint:
+        """Count one guess, and return whether it is a mistake confident enough to keep."""
+        if not 0 <= confidence <= 1.000001:  # Single precision may round a little above 1.
+            raise DataError(f"A confidence must lie between 0 and 1, but one is {confidence}.")
+        true: cython.longlong = self._number(truth)
+        guessed: cython.longlong = true if guess is truth else self._number(guess)
+        place: cython.int = min(cython.cast(cython.int, confidence * BINS), BINS - 1)
+        self.count += 1
+        self.bin_counts[place] += 1
+        self.bin_sums[place] += confidence
+        if true == guessed:
+            self.hits[true] += 1
+            self.bin_hits[place] += 1
+            return False
+        pair = true * MOST_LABELS + guessed
+        self.misses[pair] = self.misses.get(pair, 0) + 1
+        return confidence > self.least_kept
+
+    @cython.cfunc
+    def _number(self, label: object) -> cython.longlong:
+        number = self.numbers.get(label)
+        if number is not None:
+            return number
+        number = len(self.numbers)
+        if number == MOST_LABELS:
+            raise DataError(
+                f"There are more than {MOST_LABELS:,} different labels, which is the limit. "
+                "Check that the labels come from the right column."
+            )
+        if number == len(self.hits):
+            self.hits = grown(self.hits, number + 1)
+        self.numbers[label] = number
+        self.all_bio = self.all_bio and (label == "O" or is_bio([label]))
+        return number
+
+    def _keep(
+        self, truth: Any, guess: Any, confidence: Any, text: Any, focus: Any, item: Any
+    ) -> None:
+        """Keep the guess counted last. Of equally confident mistakes, the earlier ones stay."""
+        mistake = Mistake(self.count - 1, truth, guess, float(confidence), text, focus, item)
+        entry = (mistake.confidence, -mistake.number, mistake)
+        if len(self.mistakes) < KEPT_MISTAKES:
+            heappush(self.mistakes, entry)
+        else:
+            heappushpop(self.mistakes, entry)
+            self.least_kept = self.mistakes[0][0]
+
+    @cython.cfunc
+    def _count_spans(self, truths: list[str], guesses: list[str]) -> cython.void:
+        true = spans(truths)
+        guessed = true if guesses == truths else spans(guesses)
+        right = true if guessed is true else set(true).intersection(guessed)
+        for counts, found in (
+            (self.true_spans, true),
+            (self.guessed_spans, guessed),
+            (self.right_spans, right),
+        ):
+            for span in found:
+                counts[span[0]] += 1
+
+    def _span_scores(self) -> dict[str, Scores] | None:
+        labels = sorted(self.true_spans + self.guessed_spans)
+        if not (self.all_bio and labels):
+            return None
+        return {
+            label: Scores(
+                self.right_spans[label], self.guessed_spans[label], self.true_spans[label]
+            )
+            for label in labels
+        }
+
+
+def _check_lengths(truths: Any, guesses: Any, confidences: Any, examples: int) -> None:
+    if not len(truths) == len(guesses) == len(confidences) == examples:
+        raise DataError(
+            f"There are {examples:,} examples, {len(truths):,} labels, {len(guesses):,} guesses "
+            f"and {len(confidences):,} confidences. Give one of each for every example."
+        )
+
+
+def _joined(sentence: Sequence[Any], position: int) -> tuple[str, tuple[int, int]]:
+    """Return the sentence as a text, and the offsets in it of the word at `position`."""
+    words = [word if isinstance(word, str) else word[0] for word in sentence]
+    start = sum(map(len, words[:position])) + position
+    return " ".join(words), (start, start + len(words[position]))
