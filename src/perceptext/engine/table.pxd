@@ -1,6 +1,7 @@
 cimport cython
 
 from perceptext.engine.index cimport Index
+from perceptext.engine.learner cimport Example
 
 @cython.final
 cdef class Table:
@@ -8,3 +9,6 @@ cdef class Table:
     cdef readonly short[::1] weights
     cdef readonly Py_ssize_t labels, stride
     cdef readonly double unit
+
+    cpdef void score(self, Example example, double[::1] scores) noexcept nogil
+    cpdef void add(self, Py_ssize_t row, Py_ssize_t label, double change) noexcept nogil

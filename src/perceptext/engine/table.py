@@ -9,14 +9,14 @@ from typing import Any
 
 import cython
 
-from perceptext.engine.arrays import zeros
+from perceptext.engine.arrays import grown, zeros
 
 if cython.compiled:
     from cython.cimports.perceptext.engine.index import Index
-    from cython.cimports.perceptext.engine.learner import Learner
+    from cython.cimports.perceptext.engine.learner import Example, Learner
 else:
     from perceptext.engine.index import Index
-    from perceptext.engine.learner import Learner
+    from perceptext.engine.learner import Example, Learner
 
 
 @cython.final
@@ -29,14 +29,18 @@ class Table:
 
     def __init__(self, index: Index, labels: cython.Py_ssize_t, unit: cython.double) -> None:
         self.index, self.labels, self.unit = index, labels, unit
-        self.stride = labels if labels <= 4 else (labels + 7) // 8 * 8
+        self.stride = _stride(labels)
         self.weights = zeros("h", index.size * self.stride)
 
     @staticmethod
     def freeze(
-        index: Index, learner: Learner, levels: cython.int, least: cython.double = 0
+        index: Index,
+        learner: Learner,
+        levels: cython.int,
+        least: cython.double = 0,
+        finest: cython.double = 0,
     ) -> Table:
-        """Round the averaged weights to integers within ±`levels`.
+        """Round the averaged weights to integers within ±`levels`, in units of `finest` or more.
 
         Features are dropped if all their weights round to zero or are smaller than `least`.
         """
@@ -46,7 +50,7 @@ class Table:
         top: cython.double = 0
         for row in range(index.size):
             top = max(top, peaks[row])
-        unit: cython.double = top / levels or 1
+        unit: cython.double = max(top / levels, finest) or 1
         least = max(least, unit / 2)
         kept: Index = Index()
         for row in range(1, index.size):
@@ -71,6 +75,46 @@ class Table:
                 if self.weights[row * self.stride + label]:
                     learner.put(row, label, self.weights[row * self.stride + label] * self.unit)
         return Index.of(self.index.keys()), learner
+
+    @cython.ccall
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def score(self, example: Example, scores: cython.double[::1]) -> cython.void:
+        """Set the first `stride` scores to each label's dot product with the example, in units."""
+        first: cython.Py_ssize_t = 0
+        while first + 16 <= self.stride:
+            first += _score_block(self, example, scores, first, 16)
+        if first + 8 <= self.stride:
+            first += _score_block(self, example, scores, first, 8)
+        while first + 2 <= self.stride:
+            first += _score_block(self, example, scores, first, 2)
+        if first < self.stride:
+            _score_block(self, example, scores, first, 1)
+
+    def reserve(self, rows: cython.Py_ssize_t, labels: cython.Py_ssize_t) -> None:
+        """Grow to at least that many rows and labels, while no thread reads the table."""
+        stride: cython.Py_ssize_t = _stride(labels)
+        row: cython.Py_ssize_t
+        label: cython.Py_ssize_t
+        if stride > self.stride:
+            weights: cython.short[::1] = zeros("h", max(rows, self.index.size) * stride)
+            for row in range(self.index.size):
+                for label in range(self.labels):
+                    weights[row * stride + label] = self.weights[row * self.stride + label]
+            self.weights, self.stride = weights, stride
+        elif rows * self.stride > len(self.weights):
+            self.weights = grown(self.weights, rows * self.stride)
+        self.labels = max(self.labels, labels)
+
+    @cython.ccall
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def add(
+        self, row: cython.Py_ssize_t, label: cython.Py_ssize_t, change: cython.double
+    ) -> cython.void:
+        """Change a weight, as nearly as its integer allows."""
+        units: cython.double = self.weights[row * self.stride + label] + change / self.unit
+        self.weights[row * self.stride + label] = _nearest(max(-32767.0, min(units, 32767.0)))
 
     def arrays(self) -> dict[str, Any]:
         """Return the stored form: keys, a bit for each non-zero weight, and those weights."""
@@ -112,6 +156,38 @@ def read_index(stored: Any, name: str = "keys") -> Index:
 
 
 @cython.cfunc
+def _stride(labels: cython.Py_ssize_t) -> cython.Py_ssize_t:
+    return labels if labels <= 4 else (labels + 7) // 8 * 8
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _score_block(
+    table: Table,
+    example: Example,
+    scores: cython.double[::1],
+    first: cython.Py_ssize_t,
+    width: cython.Py_ssize_t,
+) -> cython.Py_ssize_t:
+    """Score labels in a block of fixed width, whose sums the compiler keeps in registers."""
+    sums = cython.declare(cython.double[16])
+    at: cython.Py_ssize_t
+    lane: cython.Py_ssize_t
+    for lane in range(width):
+        sums[lane] = 0
+    for at in range(example.size):
+        start: cython.Py_ssize_t = example.rows[at] * table.stride + first
+        value: cython.double = example.values[at]
+        for lane in range(width):
+            sums[lane] += value * table.weights[start + lane]
+    for lane in range(width):
+        scores[first + lane] = sums[lane]
+    return width
+
+
+@cython.cfunc
 def _peaks(learner: Learner, rows: cython.Py_ssize_t) -> cython.double[::1]:
     """Return the size of each row's largest averaged weight."""
     peaks: cython.double[::1] = zeros("d", rows)
@@ -125,6 +201,7 @@ def _peaks(learner: Learner, rows: cython.Py_ssize_t) -> cython.double[::1]:
 
 @cython.cfunc
 @cython.inline
+@cython.nogil
 @cython.exceptval(check=False)
 def _nearest(value: cython.double) -> cython.int:
     return cython.cast(cython.int, value + (0.5 if value > 0 else -0.5))

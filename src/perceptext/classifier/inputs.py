@@ -1,0 +1,144 @@
+"""Check the texts and labels that callers give, whatever container they come in."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice, zip_longest
+from typing import Any, TypeAlias
+
+import cython
+
+from perceptext.classifier.terms import MAX_CHARACTERS
+from perceptext.engine.modelfile import MAX_LABELS
+from perceptext.errors import DataError, InputTypeError
+
+if cython.compiled:
+    from cython.cimports.perceptext.text.texts import Texts
+else:
+    from perceptext.text.texts import Texts
+
+Label: TypeAlias = Any  # A `str`, an `int` or a `bool`.
+
+_ROWS_AT_ONCE = 2048
+_CHARACTERS_AT_ONCE = 1 << 18
+_ENDED = object()
+
+
+def rows(values: object, name: str) -> Iterator[Any]:
+    """Iterate over a column: a list, a generator, a NumPy array, a pandas Series and so on."""
+    shape = getattr(values, "shape", (0,))
+    if isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable):
+        raise InputTypeError(
+            f"The {name} must be a list or another iterable, not {_kind(values)}. "
+            "Put a single one in a list."
+        )
+    if len(shape) != 1:
+        raise InputTypeError(f"The {name} have the shape {shape}. Give one column of them.")
+    if hasattr(values, "iloc"):  # A Series gives its items slowly one by one.
+        return _series_rows(values)
+    return iter(values)
+
+
+def _series_rows(series: Any) -> Iterator[Any]:
+    for start in range(0, len(series), 8 * _ROWS_AT_ONCE):
+        yield from series.iloc[start : start + 8 * _ROWS_AT_ONCE].tolist()
+
+
+def checked_text(text: object, row: object = None) -> str:
+    """Return the part of a text that is read, as an exact `str`."""
+    if isinstance(text, str):
+        return str.__str__(text)[:MAX_CHARACTERS]
+    if _is_missing(text):
+        raise DataError(f"The text{_place(row)} is missing ({text!r}). Fill it in or leave it out.")
+    remedy = "Decode it first." if isinstance(text, bytes) else "Give each text as one string."
+    raise InputTypeError(f"The text{_place(row)} is {_kind(text)}, not a str. {remedy}")
+
+
+def checked_label(label: Any, row: object = None) -> Label:
+    """Return a label as an exact `str`, `int` or `bool`."""
+    if isinstance(label, str):
+        if label.strip():
+            return str.__str__(label)
+    elif not _is_missing(label):
+        if getattr(label, "shape", None) == ():  # A NumPy scalar.
+            label = label.item()
+        if isinstance(label, int) or (isinstance(label, float) and label.is_integer()):
+            return label if isinstance(label, bool) else int(label)
+        raise InputTypeError(
+            f"The label{_place(row)} is {_kind(label)}. "
+            "Give each text one label: a string, a whole number or a boolean."
+        )
+    raise DataError(f"The label{_place(row)} is missing ({label!r}). Fill it in or leave it out.")
+
+
+def examples(texts: object, labels: object) -> Iterator[tuple[str, Label]]:
+    """Yield checked pairs, reading both columns in step."""
+    pairs = zip_longest(rows(texts, "texts"), rows(labels, "labels"), fillvalue=_ENDED)
+    for row, (text, label) in enumerate(pairs):
+        if text is _ENDED or label is _ENDED:
+            short, long = ("texts", "labels") if text is _ENDED else ("labels", "texts")
+            raise DataError(
+                f"There are {row:,} {short}, but more {long}. Give one label for each text."
+            )
+        yield checked_text(text, row), checked_label(label, row)
+
+
+def lessons(
+    texts: object, labels: object, known: Iterable[Label] = ()
+) -> Iterator[tuple[str, Label]]:
+    """Yield `examples`, and stop as soon as their labels, with the `known`, pass the limit."""
+    seen = set(known)
+    for example in examples(texts, labels):
+        if example[1] not in seen:
+            seen.add(example[1])
+            check_label_count(len(seen))
+        yield example
+
+
+def check_label_count(count: int) -> None:
+    if count > MAX_LABELS:
+        raise DataError(
+            f"There are more than {MAX_LABELS:,} different labels, which is the limit. "
+            "Check that texts and labels are not swapped, and that the labels are not ids."
+        )
+
+
+def batched(values: object, most_rows: cython.Py_ssize_t = _ROWS_AT_ONCE) -> Iterator[Texts]:
+    """Yield the texts of a column, checked, in batches that each take a moment to work on."""
+    column = rows(values, "texts")
+    row: cython.Py_ssize_t = 0
+    while True:
+        batch: Texts = _next_batch(column, row, most_rows)
+        if not batch.count:
+            return
+        row += batch.count
+        yield batch
+
+
+@cython.cfunc
+def _next_batch(column: object, row: cython.Py_ssize_t, most_rows: cython.Py_ssize_t) -> Texts:
+    batch: Texts = Texts()
+    full: cython.Py_ssize_t = _CHARACTERS_AT_ONCE
+    longest: cython.Py_ssize_t = MAX_CHARACTERS
+    for text in islice(column, most_rows):  # type: ignore[call-overload]
+        if type(text) is not str or len(text) > longest:
+            text = checked_text(text, row + batch.count)
+        batch.add(text)
+        if batch.bounds[batch.count] >= full:
+            break
+    return batch
+
+
+def _is_missing(value: object) -> bool:
+    """Know `None`, NaN, and pandas' `NA` and `NaT`."""
+    return value is None or repr(value) in ("nan", "<NA>", "NaT") or _is_nan(value)
+
+
+def _is_nan(value: object) -> bool:
+    return getattr(value, "shape", ()) == () and bool(value != value)
+
+
+def _place(row: object) -> str:
+    return "" if row is None else f" in row {row} (counting from 0)"
+
+
+def _kind(value: object) -> str:
+    return f"of type {type(value).__name__}"

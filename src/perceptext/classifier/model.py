@@ -1,0 +1,261 @@
+"""The classifier that users hold: train it, ask it, teach it more, save it."""
+
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from numbers import Integral, Real
+from typing import TYPE_CHECKING, Any, Self
+
+from perceptext.classifier import inputs
+from perceptext.classifier.inputs import Label, checked_text
+from perceptext.classifier.scorer import Scorer
+from perceptext.classifier.weights import Weights
+from perceptext.engine import modelfile
+from perceptext.engine.files import StrPath
+from perceptext.engine.threads import ordered_map
+from perceptext.errors import DataError
+from perceptext.models import bundled_path
+from perceptext.text.texts import Texts
+
+if TYPE_CHECKING:  # What only training and reports need is imported there, to start quickly.
+    from perceptext.engine.training import Progress
+    from perceptext.evaluation.explanation import Explanation
+    from perceptext.evaluation.metrics import Evaluation
+
+UNSURE = "unsure"
+
+
+class Classifier:
+    """Gives each text one label. Make one with `train`, `load` or `sms_spam`.
+
+    Any number of threads may use a model, also while others teach it.
+    """
+
+    def __init__(
+        self, weights: Weights, strongest: list[list[str]], held_out: "Evaluation | None" = None
+    ) -> None:
+        self._weights, self._strongest = weights, strongest
+        self._learning = threading.Lock()  # For all that changes the model, or needs it unchanged.
+        self.held_out = held_out
+
+    @classmethod
+    def train(
+        cls,
+        texts: Iterable[str],
+        labels: Iterable[Label],
+        *,
+        seed: int = 0,
+        epochs: int | None = None,
+        checkpoint: StrPath | None = None,
+        progress: "Progress | None" = None,
+    ) -> Self:
+        """Learn from texts and their labels, which are read once and need not fit in memory.
+
+        `held_out` then holds the scores on a part that was kept back until the last steps. With a
+        `checkpoint` file, the same call goes on from where an interrupted one stopped.
+        """
+        from perceptext.classifier import reasons, training
+
+        if epochs is not None:
+            _check_count(epochs, "epochs")
+        with training.spool(inputs.lessons(texts, labels), seed) as corpus:
+            weights, held_out = training.train(corpus, seed, epochs, checkpoint, progress)
+            words = reasons.words_of(text for text, _ in corpus[0])
+        return cls(weights, reasons.strongest_words(weights, words), held_out)
+
+    @classmethod
+    def sms_spam(cls) -> Self:
+        """Return the bundled model that tells "spam" from "ham" in English text messages."""
+        return cls.load(bundled_path("sms-spam"))
+
+    @property
+    def labels(self) -> tuple[Label, ...]:
+        """The labels: those from training in sorted order, then later ones as they came."""
+        return tuple(self._weights.labels)
+
+    def classify(self, text: str, threshold: float | None = None) -> Label:
+        """Return the likeliest label, or "unsure" if its probability is below `threshold`."""
+        weights = self._weights
+        if threshold is None:
+            return weights.labels[weights.run(Scorer.label, checked_text(text))]
+        _check_threshold(threshold)
+        number, chance = weights.run(Scorer.best, checked_text(text))
+        return weights.labels[number] if chance >= threshold else UNSURE
+
+    def classify_many(
+        self, texts: Iterable[str], threshold: float | None = None, threads: int | None = None
+    ) -> list[Label]:
+        """Return `classify(text)` for each text, using up to `threads` cores (by default, all)."""
+        if threshold is not None:
+            _check_threshold(threshold)
+            pairs = zip(*self.best_many(texts, threads), strict=True)
+            return [label if chance >= threshold else UNSURE for label, chance in pairs]
+        labels: list[Label] = []
+        for numbers, _ in self._each_batch(Scorer.ranked, texts, threads, 1, False):
+            labels += map(self._weights.labels.__getitem__, numbers)
+        return labels
+
+    def best_many(
+        self, texts: Iterable[str], threads: int | None = None
+    ) -> tuple[list[Label], list[float]]:
+        """Return the label of each text, and the probability of each of those labels."""
+        return self._ranked(texts, 1, threads)
+
+    def best_arrays(self, texts: Texts) -> tuple[memoryview, memoryview]:
+        """Do the work of `best_many` for adaptors, with no object per text, in the calling thread.
+
+        Returns each label's place in `labels` (32-bit integers) and its probability (doubles).
+        """
+        return self._weights.run(Scorer.ranked, texts, 1, True)
+
+    def probabilities(self, text: str) -> dict[Label, float]:
+        """Return every label's probability, in the order of `labels`."""
+        texts = Texts()
+        texts.add(checked_text(text))
+        chances = self._weights.run(Scorer.matrix, texts, True)
+        return dict(zip(self._weights.labels, chances, strict=False))
+
+    def matrix(
+        self, texts: Iterable[str], probabilities: bool = True, threads: int | None = None
+    ) -> memoryview:
+        """Return flat doubles: for each text in turn, each label's probability, or its score."""
+        cells = bytearray()
+        with self._learning:  # A new label would change the width.
+            for rows in self._each_batch(Scorer.matrix, texts, threads, probabilities):
+                cells += rows
+        return memoryview(cells).cast("d")  # type: ignore[return-value]
+
+    def top(self, text: str, k: int = 3) -> list[tuple[Label, float]]:
+        """Return the `k` likeliest labels with their probabilities, the best first."""
+        return self.top_many([checked_text(text)], k, 1)[0]
+
+    def top_many(
+        self, texts: Iterable[str], k: int = 1, threads: int | None = None
+    ) -> list[list[tuple[Label, float]]]:
+        _check_count(k, "k")
+        depth = min(k, len(self._weights.labels))
+        pairs = list(zip(*self._ranked(texts, depth, threads), strict=True))
+        return [pairs[start : start + depth] for start in range(0, len(pairs), depth)]
+
+    def _ranked(
+        self, texts: Iterable[str], depth: int, threads: int | None
+    ) -> tuple[list[Label], list[float]]:
+        labels: list[Label] = []
+        chances: list[float] = []
+        for numbers, more in self._each_batch(Scorer.ranked, texts, threads, depth, True):
+            labels += map(self._weights.labels.__getitem__, numbers)
+            chances += more.tolist()
+        return labels, chances
+
+    def _each_batch(
+        self, method: Callable[..., Any], texts: Iterable[str], threads: int | None, *options: Any
+    ) -> Iterator[Any]:
+        return ordered_map(
+            lambda batch: self._weights.run(method, batch, *options), inputs.batched(texts), threads
+        )
+
+    def explain(self, text: str) -> "Explanation":
+        """Return the label, and the words that did most to set it above the runner-up."""
+        from perceptext.classifier import reasons
+
+        with self._learning:
+            return reasons.explain(self._weights, checked_text(text))
+
+    def evaluate(
+        self, texts: Iterable[str], labels: Iterable[Label], threads: int | None = None
+    ) -> "Evaluation":
+        """Compare the model's answers with the true labels, in bounded memory."""
+        from perceptext.evaluation.tally import Tally
+
+        tally = Tally()
+        examples = inputs.examples(texts, labels)
+        while chunk := list(islice(examples, 8192)):
+            some_texts, truths = zip(*chunk, strict=True)
+            tally.add(truths, *self.best_many(some_texts, threads), some_texts)
+        return tally.result(self.explain)
+
+    def learn(self, text: str, label: Label) -> None:
+        """Learn from one example, so that this text now gets this label, which may be new."""
+        from perceptext.classifier import online
+
+        text, label = checked_text(text), inputs.checked_label(label)
+        with self._learning:
+            with self._weights.changing():
+                online.learn(self._weights, text, label)
+            self._strongest += [[] for _ in self._weights.labels[len(self._strongest) :]]
+
+    def learn_many(
+        self,
+        texts: Iterable[str],
+        labels: Iterable[Label],
+        *,
+        seed: int = 0,
+        progress: "Progress | None" = None,
+    ) -> None:
+        """Go on training on more examples, in any order. If it fails, the model is unchanged."""
+        from perceptext.classifier import reasons, training
+
+        lessons = inputs.lessons(texts, labels, self.labels)
+        with training.spool(lessons, seed) as corpus, self._learning:
+            weights = training.train_further(self._weights, corpus, seed, progress)
+            words = [word for words in self._strongest for word in words]
+            words += reasons.words_of(text for text, _ in corpus[0])
+            self._strongest, self._weights = reasons.strongest_words(weights, words), weights
+
+    def info(self) -> dict[str, Any]:
+        """Describe the model, in values that JSON can hold."""
+        with self._learning:
+            weights = self._weights
+            return {
+                "kind": "classifier",
+                "labels": list(weights.labels),
+                "examples": weights.examples,
+                "features": weights.table.index.size - 1,
+                "strongest": dict(zip(weights.labels, map(list, self._strongest), strict=True)),
+            }
+
+    def save(self, path: StrPath, resumable: bool = False) -> None:
+        """Write the model to a file, all at once.
+
+        Every file holds all that `learn` and `learn_many` go on from, so `resumable` adds nothing.
+        """
+        modelfile.save(path, self._packed())
+
+    @classmethod
+    def load(cls, path: StrPath) -> Self:
+        return cls.from_file(modelfile.load(path, "classifier"))
+
+    @classmethod
+    def from_file(cls, stored: modelfile.ModelFile) -> Self:
+        weights = Weights.read(stored)
+        strongest = stored.setting("strongest", list)
+        sound = len(strongest) == len(weights.labels) and all(
+            type(words) is list and all(type(word) is str for word in words) for words in strongest
+        )
+        stored.require(sound, "the strongest words")
+        return cls(weights, strongest)
+
+    def _packed(self) -> bytes:
+        with self._learning:
+            settings, arrays = self._weights.stored()
+            return modelfile.pack("classifier", {**settings, "strongest": self._strongest}, arrays)
+
+    @classmethod
+    def _unpacked(cls, data: bytes) -> Self:
+        return cls.from_file(modelfile.ModelFile(data, "The pickled model", "classifier"))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._unpacked, (self._packed(),)
+
+    def __repr__(self) -> str:
+        return f"<Classifier: {len(self.labels):,} labels, {self._weights.examples:,} examples>"
+
+
+def _check_count(value: object, name: str) -> None:
+    if not isinstance(value, Integral) or value < 1:
+        raise DataError(f"{name} must be a whole number from 1 up, not {value!r}.")
+
+
+def _check_threshold(threshold: object) -> None:
+    if not isinstance(threshold, Real) or not 0 <= float(threshold) <= 1:
+        raise DataError(f"The threshold is a probability: give 0 to 1, not {threshold!r}.")

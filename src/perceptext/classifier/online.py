@@ -1,0 +1,107 @@
+"""Learn from one example at once, by changing the finished weights in place."""
+
+import cython
+
+from perceptext.classifier.features import rarity
+from perceptext.classifier.inputs import Label, check_label_count
+from perceptext.classifier.statistics import most_features
+from perceptext.classifier.weights import Weights
+from perceptext.engine.arrays import zeros
+
+if cython.compiled:
+    from cython.cimports.perceptext.classifier.features import Features
+    from cython.cimports.perceptext.classifier.terms import BIAS, Terms
+    from cython.cimports.perceptext.classifier.vectors import Vectors
+    from cython.cimports.perceptext.engine.index import Index
+    from cython.cimports.perceptext.engine.learner import Example, Learner
+    from cython.cimports.perceptext.engine.margin import widen_margin
+    from cython.cimports.perceptext.engine.random import Random
+    from cython.cimports.perceptext.engine.table import Table
+    from cython.cimports.perceptext.text.texts import Texts
+else:
+    from perceptext.classifier.features import Features
+    from perceptext.classifier.terms import BIAS, Terms
+    from perceptext.classifier.vectors import Vectors
+    from perceptext.engine.index import Index
+    from perceptext.engine.learner import Example, Learner
+    from perceptext.engine.margin import widen_margin
+    from perceptext.engine.random import Random
+    from perceptext.engine.table import Table
+    from perceptext.text.texts import Texts
+
+GIVE = 0.5
+LEAD = 0.2
+POWER = 1
+
+
+def learn(weights: Weights, text: str, label: Label) -> None:
+    """Move the weights so that `text` gets `label`. The caller keeps scorers out."""
+    texts = Texts()
+    texts.add(text)
+    if label not in weights.labels:
+        check_label_count(len(weights.labels) + 1)
+        weights.table.reserve(0, len(weights.labels) + 1)
+        weights.labels.append(label)
+    weights.examples += 1
+    _admit(weights.features, weights.table, texts, rarity(1, weights.examples))
+    example = _vector(weights.features, texts)
+    _correct(weights.table, weights.features, example, weights.labels.index(label))
+
+
+@cython.cfunc
+def _admit(features: Features, table: Table, texts: Texts, new_rarity: cython.int) -> cython.void:
+    """Give rows to the text's new features, for as long as the model has room."""
+    terms: Terms = Terms()
+    terms.read(texts, 0)
+    keys = [BIAS, *memoryview(terms.keys)[: terms.size]]
+    for term in range(terms.distinct_words if features.fragments else 0):
+        keys += memoryview(terms.fragments)[: terms.split_word(term)]
+    features.rarities[0] = new_rarity
+    room: cython.Py_ssize_t = 2 * most_features(table.labels) - features.index.size
+    new = [key for key in keys if not features.index.find(key)][: max(room, 0)]
+    table.reserve(features.index.size + len(new), 0)
+    for key in new:
+        features.admit(key, new_rarity)
+
+
+@cython.cfunc
+def _vector(features: Features, texts: Texts) -> Example:
+    """Return the text's vector, with each row once."""
+    vectors: Vectors = Vectors(features)
+    vectors.add(texts)
+    parts: Example = Example()
+    vectors.fill(parts, 0, Random(), 0)
+    places: Index = Index(parts.size)
+    example: Example = Example()
+    at: cython.Py_ssize_t
+    for at in range(parts.size):
+        place: cython.int = places.add(features.index.key(parts.rows[at])) - 1
+        if place == example.size:
+            example.add(parts.rows[at], 0)
+        example.values[place] += parts.values[at]
+    return example
+
+
+@cython.cfunc
+def _correct(table: Table, features: Features, example: Example, truth: cython.int) -> cython.void:
+    scores: cython.double[::1] = zeros("d", table.stride)
+    table.score(example, scores)
+    at: cython.Py_ssize_t
+    label: cython.int
+    reach: cython.double = 0
+    for at in range(example.size):
+        value: cython.double = example.values[at]
+        example.values[at] *= (features.rarities[example.rows[at]] / 64.0) ** POWER
+        reach += value * example.values[at]
+    step: Learner = Learner(1, table.labels, precise=True, averaged=False)
+    one: Example = Example()
+    one.add(0, 1)
+    for label in range(table.labels):
+        step.put(0, label, scores[label] * table.unit)
+    for margin, give in (1, GIVE), (LEAD, 1):
+        step.score(one)
+        widen_margin(step, one, truth, margin, give, 1)
+    for label in range(table.labels):
+        amount: cython.double = step.weight(0, label) - scores[label] * table.unit
+        for at in range(example.size if amount else 0):
+            table.add(example.rows[at], label, amount / reach * example.values[at])

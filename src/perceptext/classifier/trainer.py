@@ -1,0 +1,88 @@
+"""Teach a `Learner` from blocks of examples, in memory, from disk or on a cluster."""
+
+import zlib
+from array import array
+from typing import Any
+
+import cython
+
+from perceptext.classifier.inputs import Label, batched
+from perceptext.classifier.weights import Weights
+from perceptext.engine.table import Table
+
+if cython.compiled:
+    from cython.cimports.perceptext.classifier.features import Features
+    from cython.cimports.perceptext.classifier.vectors import Vectors
+    from cython.cimports.perceptext.engine.learner import Example, Learner
+    from cython.cimports.perceptext.engine.margin import widen_margin
+    from cython.cimports.perceptext.engine.random import Random
+else:
+    from perceptext.classifier.features import Features
+    from perceptext.classifier.vectors import Vectors
+    from perceptext.engine.learner import Example, Learner
+    from perceptext.engine.margin import widen_margin
+    from perceptext.engine.random import Random
+
+GIVE = 0.5
+DROPOUT = 64
+_CELLS_AT_ONCE = 1 << 14  # Examples times labels between two chances for Ctrl-C to land.
+# Weights are saved as whole multiples of a unit that leaves `learn` room to make them larger.
+_LEVELS = 1 << 14
+_FINEST = 2.0**-11
+
+
+class Trainer:
+    """The classifier's side of `engine.training.Trainer`. Its features are fixed at the start.
+
+    It leaves out the share `held_share` of all texts, chosen by their content alone. So shards
+    agree on which they are, and copies of a text fall on one side.
+    """
+
+    def __init__(self, features: Features, labels: list[Label], held_share: float = 0.0) -> None:
+        self.features, self.labels, self.held_share = features, labels, held_share
+        self.index = features.index
+        self.learner = Learner(features.index.size, len(labels))
+
+    def holds_back(self, text: str) -> bool:
+        return zlib.crc32(text.encode(errors="replace")) < self.held_share * 2**32
+
+    def prepare(self, examples: list[Any]) -> Any:
+        if self.held_share:
+            examples = [example for example in examples if not self.holds_back(example[0])]
+        vectors = Vectors(self.features)
+        for texts in batched([text for text, _ in examples]):
+            vectors.add(texts)
+        numbers = {label: number for number, label in enumerate(self.labels)}
+        return vectors, array("i", [numbers[label] for _, label in examples])
+
+    def teach(self, prepared: Any, epoch: int, random: Random) -> None:
+        vectors, truths = prepared
+        order = random.order(len(truths))
+        size = _CELLS_AT_ONCE // len(self.labels)
+        example = Example()
+        for start in range(0, len(order), size):
+            _teach(self.learner, vectors, truths, order[start : start + size], example, random)
+
+    def weights(self, sharpness: float, examples: int) -> Weights:
+        """Return the averaged weights so far, ready to predict with."""
+        table = Table.freeze(self.index, self.learner, _LEVELS, 0, _FINEST)
+        features = self.features.select(table.index)
+        return Weights(features, table, list(self.labels), sharpness, examples)
+
+
+def _teach(
+    learner: Learner,
+    vectors: Vectors,
+    truths: cython.int[::1],
+    order: cython.int[::1],
+    example: Example,
+    random: Random,
+) -> None:
+    give: cython.double = GIVE
+    dropout: cython.int = DROPOUT
+    at: cython.Py_ssize_t
+    with cython.nogil:
+        for at in range(order.shape[0]):
+            vectors.fill(example, order[at], random, dropout)
+            learner.score(example)
+            widen_margin(learner, example, truths[order[at]], 1, give, 1)

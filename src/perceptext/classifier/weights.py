@@ -1,0 +1,86 @@
+"""Hold all that a classifier predicts with, and share it safely between threads."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any, TypeVar
+
+from perceptext.classifier.features import Features
+from perceptext.classifier.inputs import Label, checked_label
+from perceptext.classifier.scorer import Scorer
+from perceptext.engine.modelfile import MAX_LABELS, ModelFile
+from perceptext.engine.table import Table
+from perceptext.errors import DataError
+
+R = TypeVar("R")
+
+
+class Weights:
+    """`features` and `table` share one index. Label numbers are places in `labels`.
+
+    Scorers read the arrays without the GIL, so each has a lock, and a change takes them all.
+    `labels` only ever grows, so a number stays good after the lock is given up.
+    """
+
+    def __init__(
+        self, features: Features, table: Table, labels: list[Label], sharpness: float, examples: int
+    ) -> None:
+        self.features, self.table, self.labels = features, table, labels
+        self.sharpness, self.examples = sharpness, examples
+        self._gate = threading.Lock()  # Holds new readers back, so that a change is not starved.
+        self._scorers: list[tuple[Scorer, threading.Lock]] = []
+        self._idle: list[tuple[Scorer, threading.Lock]] = []
+
+    def run(self, method: Callable[..., R], *arguments: Any) -> R:
+        """Call a method of a `Scorer` that no other thread is using."""
+        with self._gate:
+            if self._idle:
+                entry = self._idle.pop()
+            else:
+                entry = Scorer(self.features, self.table, self.sharpness), threading.Lock()
+                self._scorers.append(entry)
+        try:
+            with entry[1]:
+                return method(entry[0], *arguments)
+        finally:
+            self._idle.append(entry)
+
+    @contextmanager
+    def changing(self) -> Iterator[None]:
+        """Keep every scorer out during the block."""
+        with self._gate, ExitStack() as stack:
+            for scorer, lock in self._scorers:
+                stack.enter_context(lock)
+                stack.callback(scorer.refresh)
+            yield
+
+    def stored(self) -> tuple[dict[str, Any], dict[str, Any]]:
+        """Return the settings and arrays for a model file."""
+        settings = {
+            "labels": self.labels,
+            "sharpness": self.sharpness,
+            "examples": self.examples,
+            "fragments": self.features.fragments,
+        }
+        rarities = memoryview(self.features.rarities)[: self.table.index.size]
+        return settings, {**self.table.arrays(), "rarities": rarities}
+
+    @classmethod
+    def read(cls, stored: ModelFile) -> "Weights":
+        labels = stored.distinct("labels", str, int, bool)
+        stored.require(2 <= len(labels) <= MAX_LABELS and _are_labels(labels), "the labels")
+        sharpness, examples = stored.setting("sharpness", float), stored.setting("examples", int)
+        stored.require(1e-6 < sharpness < 1e6, "the calibration")
+        stored.require(0 < examples < 2**53, "the number of examples")
+        table = Table.read(stored, len(labels))
+        rarities = stored.array("rarities", "B", table.index.size)
+        stored.require(0 not in rarities.tobytes(), "the rarities")
+        features = Features(table.index, rarities, stored.setting("fragments", bool))
+        return cls(features, table, labels, sharpness, examples)
+
+
+def _are_labels(values: list[Any]) -> bool:
+    try:
+        return [checked_label(value) for value in values] == values
+    except DataError:
+        return False
