@@ -1,0 +1,1 @@
+"""What the suites share: fresh processes, corpora, tables and the chart."""
