@@ -1,10 +1,13 @@
 cimport cython
 
+from perceptext.text.sentences cimport Sentences
 from perceptext.text.tokens cimport Tokens
+from perceptext.text.words cimport Words
 
 @cython.final
 cdef class Tokenizer:
     cdef readonly str rules
-    cdef bint _english
+    cdef Words _words
+    cdef Sentences _sentences
 
     cpdef void split(self, Tokens tokens) except *

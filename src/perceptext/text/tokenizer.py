@@ -1,15 +1,22 @@
-"""Split raw text into sentences and words."""
+"""Split raw text into sentences and words, with exact offsets."""
 
 import cython
 
 from perceptext.errors import DataError
+from perceptext.text.sentences import bundled_weights
 
 if cython.compiled:
-    from cython.cimports.perceptext.text.chars import DIGIT, FOLDED, LETTER, MARK, SPACE, TRAITS
+    from cython.cimports.perceptext.text.blocks import block_end
+    from cython.cimports.perceptext.text.chars import FOLDED, LETTER, UPPER
+    from cython.cimports.perceptext.text.sentences import Sentences
     from cython.cimports.perceptext.text.tokens import Tokens
+    from cython.cimports.perceptext.text.words import ABBREVIATION, GLUED, MARGIN, Words
 else:
-    from perceptext.text.chars import DIGIT, FOLDED, LETTER, MARK, SPACE, TRAITS
+    from perceptext.text.blocks import block_end
+    from perceptext.text.chars import FOLDED, LETTER, UPPER
+    from perceptext.text.sentences import Sentences
     from perceptext.text.tokens import Tokens
+    from perceptext.text.words import ABBREVIATION, GLUED, MARGIN, Words
 
 RULES = ("english", "generic")
 
@@ -17,39 +24,75 @@ RULES = ("english", "generic")
 @cython.final
 @cython.cclass
 class Tokenizer:
-    """One thread uses an instance at a time."""
+    """Every character but white space goes into one token. One thread uses an instance at a time."""
 
     def __init__(self, rules: str) -> None:
         if rules not in RULES:
             raise DataError(f"There are no tokenizer rules {rules!r}. Choose one of {RULES}.")
         self.rules = rules
-        self._english = rules == "english"
+        self._words = Words(rules == "english")
+        self._sentences = Sentences(self._words, bundled_weights(rules))
 
     @cython.ccall
     def split(self, tokens: Tokens) -> cython.void:
-        """Add the tokens and sentences of every text in `tokens.texts`."""
+        """Add the tokens and sentences of every text in `tokens.texts`, without the GIL."""
         text: cython.Py_ssize_t
-        tokens.reserve(tokens.texts.bounds[tokens.texts.count])
+        self._words.text.texts = tokens.texts
         with cython.nogil:
             for text in range(tokens.texts.count):
-                _split(tokens, tokens.texts.bounds[text], tokens.texts.bounds[text + 1])
+                start: cython.Py_ssize_t = tokens.texts.bounds[text]
+                stop: cython.Py_ssize_t = tokens.texts.bounds[text + 1]
+                while start < stop:
+                    self._words.text.start = start
+                    start = self._words.text.stop = block_end(tokens.texts, start, stop)
+                    self._words.scan()
+                    self._sentences.mark()
+                    _copy(self._words, self._sentences, tokens)
                 tokens.end_text()
 
 
 @cython.cfunc
 @cython.nogil
-@cython.exceptval(check=False)
-def _split(tokens: Tokens, at: cython.Py_ssize_t, stop: cython.Py_ssize_t) -> cython.void:
-    word: cython.uint = LETTER | DIGIT | MARK
-    while at < stop:
-        traits: cython.uint = TRAITS[tokens.texts.codes[at]]
-        start: cython.Py_ssize_t = at
-        at += 1
-        if not traits & SPACE:
-            while traits & word and at < stop and TRAITS[tokens.texts.codes[at]] & word:
-                at += 1
-            tokens.starts[tokens.count], tokens.stops[tokens.count] = start, at
+@cython.exceptval(-1, check=False)
+def _copy(words: Words, sentences: Sentences, tokens: Tokens) -> cython.int:
+    """Add a block's sentences to the tokens, giving abbreviations their periods."""
+    count: cython.Py_ssize_t = words.end - MARGIN
+    if (
+        tokens.count + count > tokens.starts.shape[0]
+        or tokens.sentence_count + count + 2 > tokens.sentence_bounds.shape[0]
+    ):
+        with cython.gil:
+            tokens.reserve(count)
+    word: cython.Py_ssize_t
+    for word in range(MARGIN, words.end):
+        if words.firsts[word] & FOLDED == ord(".") and _shortens(words, sentences, word):
+            tokens.stops[tokens.count - 1] = words.stops[word]
+        else:
+            tokens.starts[tokens.count] = words.starts[word]
+            tokens.stops[tokens.count] = words.stops[word]
             tokens.count += 1
-        ends: cython.bint = at == stop or traits & FOLDED in (10, 33, 46, 63)
-        if ends and tokens.count > tokens.sentence_bounds[tokens.sentence_count]:
+        if sentences.opens[word + 1]:
             tokens.end_sentence()
+    return 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _shortens(words: Words, sentences: Sentences, period: cython.Py_ssize_t) -> cython.bint:
+    """Is this the period of an abbreviation inside a sentence?"""
+    if (
+        words.gaps[period] != GLUED
+        or sentences.opens[period]
+        or sentences.opens[period + 1]
+        or words.stops[period] > words.starts[period] + 1
+        or words.text.is_doubled(words.starts[period])
+        or not words.firsts[period - 1] & LETTER
+    ):
+        return False
+    if words.kinds[period - 1] & ABBREVIATION:
+        return True
+    if words.gaps[period + 1] == GLUED and not words.text.among(words.stops[period], b",;:"):
+        return False
+    longest: cython.int = 4 if words.firsts[period - 1] & UPPER else 3
+    return words.stops[period - 1] - words.starts[period - 1] <= longest

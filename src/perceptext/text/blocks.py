@@ -1,0 +1,84 @@
+"""Cut a text into blocks: paragraphs, or parts of very long ones.
+
+Nothing outside a block bears on its words and sentences. That bounds the tokenizer's memory, and
+lets a stream be cut between any two blocks.
+"""
+
+import cython
+
+if cython.compiled:
+    from cython.cimports.perceptext.text.chars import FOLDED, LETTER, SPACE, TRAITS, UPPER
+    from cython.cimports.perceptext.text.texts import Texts
+else:
+    from perceptext.text.chars import FOLDED, LETTER, SPACE, TRAITS, UPPER
+    from perceptext.text.texts import Texts
+
+BLOCK_LIMIT = 20_000  # Characters.
+_BEST = cython.declare(cython.int, 6)
+
+
+@cython.ccall
+@cython.nogil
+@cython.exceptval(check=False)
+def block_end(texts: Texts, start: cython.Py_ssize_t, stop: cython.Py_ssize_t) -> cython.Py_ssize_t:
+    """Return the end of the block at `start`. One before `stop` holds whatever text follows."""
+    limit: cython.Py_ssize_t = min(stop, start + BLOCK_LIMIT)
+    at: cython.Py_ssize_t = start
+    while at < limit:
+        if 13 < texts.codes[at] < 0x85:
+            at += 1
+            continue
+        lines: cython.int = 0
+        while at < limit and TRAITS[texts.codes[at]] & SPACE:
+            lines += ends_line(texts, at, stop) + (texts.codes[at] == 0x2029)
+            at += 1
+            if lines >= 2:
+                return at
+        at += 1
+    return stop if limit == stop else _forced_end(texts, limit)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def ends_line(texts: Texts, at: cython.Py_ssize_t, stop: cython.Py_ssize_t) -> cython.bint:
+    if texts.codes[at] == ord("\r"):
+        return at + 1 == stop or texts.codes[at + 1] != ord("\n")
+    return texts.codes[at] in (0x0A, 0x0B, 0x0C, 0x85, 0x2028, 0x2029)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _forced_end(texts: Texts, limit: cython.Py_ssize_t) -> cython.Py_ssize_t:
+    """Return the likeliest end of a sentence in the second half of a full block."""
+    end: cython.Py_ssize_t = limit
+    best: cython.int = 0
+    at: cython.Py_ssize_t = limit - 1
+    while at > limit - BLOCK_LIMIT // 2 and best < _BEST:
+        merit: cython.int = _merit(texts, at)
+        if merit > best:
+            end, best = at, merit
+        at -= 1
+    return end
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _merit(texts: Texts, at: cython.Py_ssize_t) -> cython.int:
+    """Rate a cut before `at`, from 0 inside a word to `_BEST` after a plain end of a sentence."""
+    if texts.codes[at - 1] == 0x3002:  # An ideographic full stop needs no space.
+        return _BEST
+    if not TRAITS[texts.codes[at - 1]] & SPACE or TRAITS[texts.codes[at]] & SPACE:
+        return 0
+    last: cython.Py_ssize_t = at - (3 if TRAITS[texts.codes[at - 2]] & SPACE else 2)
+    new_line: cython.bint = ends_line(texts, at - 1, at + 1)
+    if TRAITS[texts.codes[last]] & FOLDED not in (ord("."), ord("?"), ord("!")):
+        return 3 if new_line else 1
+    letters: cython.int = 0
+    while letters < 5 and TRAITS[texts.codes[last - letters - 1]] & (LETTER | UPPER) == LETTER:
+        letters += 1
+    if letters < 5:  # It may be an abbreviation.
+        return 4 if new_line else 2
+    return _BEST if TRAITS[texts.codes[at]] & UPPER else 5 if new_line else 2

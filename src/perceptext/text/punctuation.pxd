@@ -1,0 +1,4 @@
+from perceptext.text.window cimport Window
+
+cdef Py_ssize_t punctuation_end(Window text, Py_ssize_t at) noexcept nogil
+cdef Py_ssize_t emoticon_end(Window text, Py_ssize_t at) noexcept nogil

@@ -1,0 +1,53 @@
+"""The words that the tokenizer's rules name. Case does not matter."""
+
+# These keep their period, unless it ends the sentence. So do initials, such as "J." and "p.m.".
+ABBREVIATIONS = """
+adm al approx apr apt assn assoc asst attn aug ave blvd bros ca capt cf ch chap cmdr co col conf
+corp cpl dec dept dist div dr drs ed eds eg encl eq eqs esp esq est et etc ext feb fig figs fr fri
+ft gen gov govt hon hr hrs ibid ie inc incl jan jr jul jun lb lbs lt ltd maj messrs mins misc mlle
+mme mon mr mrs ms mt mx nos nov oct oz para pg ph pl pp pres prof ps pt pvt rd ref rep reps rev sec
+sen sens sep sept sgt sq sr st ste supt tel thu thur thurs tue tues univ viz vol vols vs wed yr yrs
+ala ariz calif colo conn fla ga kan ky md mich minn neb nev okla tenn va vt wis wyo
+"""
+
+# The same for other languages: titles and Latin, which many of them share.
+GENERIC_ABBREVIATIONS = """
+bzw ca cf dhr dr dra etc ggf hr ing jr mevr mlle mme mr mrs nr pp prof sig sr sra srta st usw vgl
+vol vs гг им проф руб см стр тыс ул
+"""
+
+# A hyphen after these, or before the suffixes, stays inside the word.
+PREFIXES = """
+anti arch bi co counter cross de e eco ex extra hyper inter intra macro mega micro mid mini mis
+multi neo non over pan para peri poly post pre pro pseudo psycho quasi re semi socio sub super
+trans tri ultra un uni vice x
+"""
+SUFFIXES = "esque ette fest fold ish itis less wise"
+
+# These are words of their own after an apostrophe.
+CLITICS = "d ll m re s ve"
+# These keep an apostrophe before them.
+ELISIONS = "bout cause em n til"
+
+# These are words of their own after a number.
+UNITS = """
+am b bn c cc cm days f ft g gb ghz hh hr hrs hours hz in k kb kg km kw l lb lbs m mb mg mhz mi min
+mins minutes ml mm mph mw nm oz p percent pm sq t tb v w watt x years yr yrs
+"""
+
+# Two words written as one.
+FUSED = """
+can|not gim|me gon|na got|ta lem|me out|ta wan|na ai|nt are|nt ca|nt could|nt did|nt does|nt do|nt
+had|nt has|nt have|nt is|nt should|nt was|nt were|nt wo|nt would|nt he|s here|s i|m i|ve it|ll she|s
+that|s there|s they|re they|ve we|ve what|s you|ll you|re you|ve
+"""
+
+# A period before these stays inside the name of a host or file.
+EXTENSIONS = """
+ai aspx au bat br ca cfg cn co com cpp css csv de dev doc docx edu eu exe fr gif gov gz htm html
+info ini io jpeg jpg js json jp md mil mov mp3 mp4 net nl nz org pdf php png ppt pptx py rtf ru sh
+sql svg tar toml ts tsv tv txt uk url wav wpd xls xlsx xml xz yaml yml zip
+"""
+
+# Each is one word, slash and all.
+SLASHED = "a/c b/c b/t c/o i/o l/c n/a s/he w/o w/out"

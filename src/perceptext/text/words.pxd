@@ -1,0 +1,27 @@
+cimport cython
+
+from perceptext.text.window cimport Window
+
+cdef int GLUED, SPACED, NEW_LINE, ABBREVIATION, EMOTICON, MARGIN
+
+@cython.final
+cdef class Listed:
+    cdef unsigned long long[::1] _keys
+    cdef unsigned short[::1] _kinds
+
+    cdef int kind(self, unsigned long long key) noexcept nogil
+    cdef Py_ssize_t _slot(self, unsigned long long key) noexcept nogil
+
+@cython.final
+cdef class Words:
+    cdef Window text
+    cdef bint english
+    cdef long long[::1] starts, stops, lines
+    cdef unsigned long long[::1] keys
+    cdef unsigned int[::1] firsts
+    cdef unsigned short[::1] kinds
+    cdef unsigned char[::1] gaps
+    cdef Py_ssize_t end, line_count
+    cdef Listed _listed
+
+    cdef void scan(self) noexcept nogil
