@@ -17,7 +17,6 @@ from benchmarks.harness.bench import Bench
 from benchmarks.harness.chart import chart
 from benchmarks.harness.nltk_data import make_readable
 from benchmarks.harness.tables import Panel, Table, Target, targets_table
-from benchmarks.harness.worker import Skip
 
 SUITES = [
     module.name
@@ -82,13 +81,11 @@ def run_suite(suite: str, bench: Bench) -> dict[str, list]:
     print(f"## {suite.capitalize()}", end="\n\n", flush=True)
     found: dict[type, list] = {Table: [], Target: [], Panel: []}
     bench.notes = []
-    try:
+    with bench.skipping():
         for item in importlib.import_module(f"benchmarks.{suite}").run(bench):
             found[type(item)].append(item)
             if isinstance(item, Table):
                 print(item, end="\n\n", flush=True)
-    except Skip as reason:
-        bench.note(f"The rest of this suite was skipped, because {reason}.")
     if found[Target]:
         print(targets_table(found[Target]), end="\n\n")
     for note in bench.notes:

@@ -11,7 +11,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
@@ -32,6 +33,9 @@ class Result(dict[str, Any]):
 
     def __missing__(self, key: str) -> float:
         return math.nan
+
+    def pick(self, keys: str) -> list[Any]:
+        return [self[key] for key in keys.split()]
 
 
 @dataclass
@@ -106,6 +110,14 @@ class Bench:
 
     def forget_models(self) -> None:
         shutil.rmtree(self.cache / "models", ignore_errors=True)
+
+    @contextmanager
+    def skipping(self) -> Iterator[None]:
+        """Leave the block with a note, if a corpus that it needs is absent."""
+        try:
+            yield
+        except Skip as reason:
+            self.note(f"Skipped, because {reason}.")
 
     def note(self, text: str) -> None:
         if text not in self.notes:
