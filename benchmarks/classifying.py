@@ -49,10 +49,9 @@ def one_set(bench: Bench, corpus: str) -> Iterator[Table | Target | Panel]:
     many = contest.predict("many", test)
     one = contest.predict("one", test, [OURS] if corpus == LONG_TEXTS else [OURS, FASTTEXT, TUNED])
     lead = {name: many[OURS]["speed"] / many[name]["speed"] for name in names}
+    costs = {name: train[name].pick("seconds peak_mb model_mb") for name in names}
     rows = [
-        [n, *many[n].pick("score speed"), lead[n], one[n]["inputs_per_s"]]
-        + train[n].pick("seconds peak_mb model_mb")
-        for n in names
+        [n, *many[n].pick("score speed"), lead[n], one[n]["inputs_per_s"], *costs[n]] for n in names
     ]
     yield Table(corpus, COLUMNS, rows)
     if corpus == "banking77":
