@@ -20,11 +20,10 @@ def address_end(text: Window, start: cython.Py_ssize_t, at: cython.Py_ssize_t) -
         and (text.spells(start, b"www.") or text.spells(start, b"mailto:"))
     ):
         return max(path_end(text, at), at)
-    # Searching only from the start of a run of these keeps the time linear.
-    if text.among(start - 1, b"._%+-") and not text.traits(start - 2) & SPACE:
-        return at
+    if text.among(start - 1, b"._%+-") and text.traits(start - 2) & ALNUM:
+        return at  # The search from the word before has failed.
     end: cython.Py_ssize_t = at
-    while text.among(end, b"._%+-"):
+    while text.among(end, b"._%+-") and end - start < 64:  # The longest name that mail allows.
         end = text.skip(end + 1, ALNUM | ATTACHED)
     if not (text.among(end, b"@") and text.traits(end + 1) & ALNUM):
         return at

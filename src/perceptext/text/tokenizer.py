@@ -7,13 +7,13 @@ from perceptext.text.sentences import bundled_weights
 
 if cython.compiled:
     from cython.cimports.perceptext.text.blocks import block_end
-    from cython.cimports.perceptext.text.chars import FOLDED, LETTER, UPPER
+    from cython.cimports.perceptext.text.chars import DIGIT, FOLDED, LETTER, UPPER
     from cython.cimports.perceptext.text.sentences import Sentences
     from cython.cimports.perceptext.text.tokens import Tokens
     from cython.cimports.perceptext.text.words import ABBREVIATION, GLUED, MARGIN, Words
 else:
     from perceptext.text.blocks import block_end
-    from perceptext.text.chars import FOLDED, LETTER, UPPER
+    from perceptext.text.chars import DIGIT, FOLDED, LETTER, UPPER
     from perceptext.text.sentences import Sentences
     from perceptext.text.tokens import Tokens
     from perceptext.text.words import ABBREVIATION, GLUED, MARGIN, Words
@@ -92,7 +92,9 @@ def _shortens(words: Words, sentences: Sentences, period: cython.Py_ssize_t) -> 
         return False
     if words.kinds[period - 1] & ABBREVIATION:
         return True
-    if words.gaps[period + 1] == GLUED and not words.text.among(words.stops[period], b",;:"):
-        return False
-    longest: cython.int = 4 if words.firsts[period - 1] & UPPER else 3
-    return words.stops[period - 1] - words.starts[period - 1] <= longest
+    length: cython.Py_ssize_t = words.stops[period - 1] - words.starts[period - 1]
+    if length == 1 or words.gaps[period + 1] == GLUED:
+        return length == 1 or (length <= 4 and words.text.among(words.stops[period], b",;:"))
+    if words.english:  # Other abbreviations are rare, but for the likes of "No. 5".
+        return length <= 4 and words.firsts[period + 1] & DIGIT != 0
+    return length <= (4 if words.firsts[period - 1] & UPPER else 3)

@@ -6,7 +6,7 @@ adm al approx apr apt assn assoc asst attn aug ave blvd bros ca capt cf ch chap 
 corp cpl dec dept dist div dr drs ed eds eg encl eq eqs esp esq est et etc ext feb fig figs fr fri
 ft gen gov govt hon hr hrs ibid ie inc incl jan jr jul jun lb lbs lt ltd maj messrs mins misc mlle
 mme mon mr mrs ms mt mx nos nov oct oz para pg ph pl pp pres prof ps pt pvt rd ref rep reps rev sec
-sen sens sep sept sgt sq sr st ste supt tel thu thur thurs tue tues univ viz vol vols vs wed yr yrs
+sen sens sep sept sgt spp sq sr st ste supt tel thu thur thurs tue tues univ viz vol vols vs wed yr yrs
 ala ariz calif colo conn fla ga kan ky md mich minn neb nev okla tenn va vt wis wyo
 """
 
@@ -20,7 +20,7 @@ vol vs гг им проф руб см стр тыс ул
 PREFIXES = """
 anti arch bi co counter cross de e eco ex extra hyper inter intra macro mega micro mid mini mis
 multi neo non over pan para peri poly post pre pro pseudo psycho quasi re semi socio sub super
-trans tri ultra un uni vice x
+trans tri ultra un uni vice
 """
 SUFFIXES = "esque ette fest fold ish itis less wise"
 
@@ -41,6 +41,10 @@ can|not gim|me gon|na got|ta lem|me out|ta wan|na ai|nt are|nt ca|nt could|nt di
 had|nt has|nt have|nt is|nt should|nt was|nt were|nt wo|nt would|nt he|s here|s i|m i|ve it|ll she|s
 that|s there|s they|re they|ve we|ve what|s you|ll you|re you|ve
 """
+
+# This is two words only before one that cannot follow a possessive.
+DOUBTFUL = "it|s"
+AFTER_VERBS = "a about also an at because been for in just like not ok on so the to too"
 
 # A period before these stays inside the name of a host or file.
 EXTENSIONS = """

@@ -48,6 +48,8 @@ ELISION = cython.declare(cython.int, 1 << 8)
 UNIT = cython.declare(cython.int, 1 << 9)
 EXTENSION = cython.declare(cython.int, 1 << 10)
 SLASHED = cython.declare(cython.int, 1 << 11)
+DOUBTFUL = cython.declare(cython.int, 1 << 12)
+AFTER_VERB = cython.declare(cython.int, 1 << 13)
 
 MARGIN = 4  # Blank words on each side, so that a word always has neighbours.
 ALL_BITS = cython.declare(cython.ulonglong, 0xFFFFFFFFFFFFFFFF)
@@ -96,6 +98,8 @@ def _listed(english: bool) -> Listed:
     return Listed(
         {
             0: wordlists.FUSED,
+            DOUBTFUL: wordlists.DOUBTFUL,
+            AFTER_VERB: wordlists.AFTER_VERBS,
             ABBREVIATION: wordlists.ABBREVIATIONS,
             PREFIX: wordlists.PREFIXES,
             SUFFIX: wordlists.SUFFIXES,
@@ -235,7 +239,7 @@ def _take_any(words: Words, start: cython.Py_ssize_t) -> cython.Py_ssize_t:
     if words.text.traits(first) & SPACE:
         return _add(words, start, first, 0, 0)
     end: cython.Py_ssize_t
-    if _is_alnum(words.text, first):
+    if words.text.traits(first) & ALNUM:
         end = _word_end(words, first)
     else:
         end = _signed_end(words, first)
@@ -255,6 +259,8 @@ def _add_word(words: Words, start: cython.Py_ssize_t, end: cython.Py_ssize_t) ->
     key: cython.ulonglong = _key(words.text, start, end)
     kind: cython.int = words._listed.kind(key)
     cut: cython.Py_ssize_t = end - (kind & CUT)
+    if kind & DOUBTFUL and not _kind(words, end + 1, _run_end(words.text, end + 1)) & AFTER_VERB:
+        cut = end
     if end - start > 3 and words.english and words.text.spells(end - 3, b"n't"):
         cut = end - 3
     if start < cut < end and not words.text.traits(cut) & ATTACHED:
@@ -272,6 +278,8 @@ def _add_punctuation(
 ) -> cython.void:
     """Add a token whose key says only how it starts and ends, and whether it is a run."""
     end: cython.Py_ssize_t = punctuation_end(words.text, first)
+    if words.kinds[words.end - 1] & ABBREVIATION and _is_period_and_stop(words, first, end):
+        end = first + 1
     last: cython.Py_ssize_t = end - 1
     while words.text.traits(last) & ATTACHED:
         last -= 1
@@ -279,6 +287,16 @@ def _add_punctuation(
     if last > first or words.text.is_doubled(first):
         key = _extended(key, _plain(words.text.folded(last)))
     _add(words, start, end, key, EMOTICON if emoticon_end(words.text, first) > first else 0)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_period_and_stop(words: Words, at: cython.Py_ssize_t, end: cython.Py_ssize_t) -> cython.bint:
+    """Is this the end of "U.S.?" or "etc..", where the period is the abbreviation's own?"""
+    if words.gaps[words.end] != GLUED or not words.text.among(at, b".") or words.text.is_doubled(at):
+        return False
+    return words.text.among(at + 1, b"?!") or (end == at + 2 and words.text.among(at + 1, b"."))
 
 
 @cython.cfunc
@@ -294,13 +312,6 @@ def _plain(char: cython.uint) -> cython.uint:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _is_alnum(text: Window, at: cython.Py_ssize_t) -> cython.bint:
-    return text.traits(at) & ALNUM != 0
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
 def _run_end(text: Window, at: cython.Py_ssize_t) -> cython.Py_ssize_t:
     return text.skip(at, ALNUM | ATTACHED)
 
@@ -309,8 +320,10 @@ def _run_end(text: Window, at: cython.Py_ssize_t) -> cython.Py_ssize_t:
 @cython.nogil
 @cython.exceptval(check=False)
 def _has_initials(text: Window, end: cython.Py_ssize_t) -> cython.bint:
-    """Does the word that ends here look like "U.S" or "Ph.D"?"""
-    return text.traits(end - 1) & LETTER != 0 and text.among(end - 2, b".")
+    """Does the word that ends here look like "U.S", "p.m" or "M.Sc"?"""
+    return text.traits(end - 1) & LETTER != 0 and (
+        text.among(end - 2, b".") or (text.among(end - 3, b".") and text.traits(end - 2) & UPPER)
+    )
 
 
 @cython.cfunc
@@ -318,7 +331,7 @@ def _has_initials(text: Window, end: cython.Py_ssize_t) -> cython.bint:
 @cython.exceptval(check=False)
 def _signed_end(words: Words, at: cython.Py_ssize_t) -> cython.Py_ssize_t:
     """Return the end of a word that starts with a sign, such as "#tag" or "'s", or else `at`."""
-    if not _is_alnum(words.text, at + 1) or words.text.is_doubled(at):
+    if not words.text.traits(at + 1) & ALNUM or words.text.is_doubled(at):
         return at
     apart: cython.bint = words.text.traits(at - 1) & SPACE or words.text.among(at - 1, b"([")
     digit: cython.bint = words.text.traits(at + 1) & DIGIT != 0
@@ -330,8 +343,8 @@ def _signed_end(words: Words, at: cython.Py_ssize_t) -> cython.Py_ssize_t:
             return end
         year: cython.bint = digit and end - at - words.text.among(end - 1, b"s") == 3
         return end if year and apart else at
-    if words.text.among(at, b"@_") or (words.text.among(at, b"#") and not digit):
-        return at if _is_alnum(words.text, at - 1) else _word_end(words, at + 1)
+    if words.text.among(at, b"@#_") and not digit:
+        return at if words.text.traits(at - 1) & ALNUM else _word_end(words, at + 1)
     if apart and words.text.among(at, b".+" if digit else b"."):
         end = _word_end(words, at + 1)
         return end if digit or _kind(words, at + 1, end) & EXTENSION else at
@@ -374,7 +387,7 @@ def _number_end(words: Words, start: cython.Py_ssize_t) -> cython.Py_ssize_t:
             more: cython.bint = words.text.spells(further, b"-") and (
                 words.text.traits(further + 1) & DIGIT != 0
             )
-            if not (hyphens or more or (digits == 4 and first in (1, 3, 5))):
+            if words.english and not (hyphens or more or (digits == 4 and first in (1, 3, 5))):
                 break
             hyphens += 1
         elif words.text.among(end, b","):
@@ -392,21 +405,21 @@ def _number_end(words: Words, start: cython.Py_ssize_t) -> cython.Py_ssize_t:
 def _joined_end(words: Words, start: cython.Py_ssize_t, at: cython.Py_ssize_t) -> cython.Py_ssize_t:
     """If a joiner stands at `at`, return the end of the run after it, and else `at`."""
     char: cython.uint = words.text.folded(at)
-    after: cython.Py_ssize_t = words.text.skip_among(at, b"_*") if char in (95, 42) else at + 1
-    if not _is_alnum(words.text, after) or words.text.is_doubled(at):
+    after: cython.Py_ssize_t = at + 1
+    if char in (ord("_"), ord("*")):
+        after = words.text.skip_among(at, b"_*")
+    if not words.text.traits(after) & ALNUM or words.text.is_doubled(at):
         return at
     end: cython.Py_ssize_t = _run_end(words.text, after)
     letters: cython.bint = words.text.traits(at - 1) & words.text.traits(after) & LETTER != 0
-    joins: cython.bint = char in (ord("_"), 0xB7, 0x5F3)  # Catalan's dot, Hebrew's geresh.
+    joins: cython.bint = char in (ord("_"), 0xB7, 0x5F3, 0x5F4)  # Catalan's and Hebrew's signs.
     if char == ord("."):
         return _dotted_end(words, start, at)
     elif char == ord("-"):
-        joins = not words.english and (letters or words.text.traits(at - 1) & LETTER != 0)
-        joins = joins or _kind(words, start, at) & PREFIX or _kind(words, after, end) & SUFFIX
+        prefix: cython.bint = _kind(words, start, at) & PREFIX != 0
+        joins = not words.english or prefix or _kind(words, after, end) & SUFFIX != 0
     elif char in (ord("'"), ord("`")):
-        joins = not _kind(words, after, end) & CLITIC or (
-            words.text.traits(at - 1) & DIGIT and words.text.among(at - 1, b"0")
-        )
+        joins = _apostrophe_joins(words, at, end)
     elif char == ord("&"):
         joins = letters and at - start <= 3 and end - after <= 2
     elif char == ord("*"):
@@ -419,20 +432,34 @@ def _joined_end(words: Words, start: cython.Py_ssize_t, at: cython.Py_ssize_t) -
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
+def _apostrophe_joins(words: Words, at: cython.Py_ssize_t, end: cython.Py_ssize_t) -> cython.bint:
+    """It does in "O'Neill" and "1960's". Korean and Japanese put no space after a quote."""
+    if words.text.traits(at + 1) & DIGIT or words.text.folded(at + 1) >= 0x3000:
+        return False
+    return words.text.spells(at - 1, b"0's") or not _kind(words, at + 1, end) & CLITIC
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
 def _dotted_end(words: Words, start: cython.Py_ssize_t, at: cython.Py_ssize_t) -> cython.Py_ssize_t:
     """Return the end of initials, a version, a host or a file. Else a space was left out."""
     end: cython.Py_ssize_t = _run_end(words.text, at + 1)
-    if words.text.traits(at - 1) & words.text.traits(at + 1) & DIGIT:
+    both: cython.uint = words.text.traits(at - 1) & words.text.traits(at + 1)
+    if both & DIGIT:
         return end
-    if end == at + 2 and (at - start <= 2 or words.text.among(at - 2, b".")):
-        return end if words.text.traits(at - 1) & words.text.traits(at + 1) & LETTER else at
     last: cython.Py_ssize_t = at + 1
-    while words.text.spells(end, b".") and _is_alnum(words.text, end + 1):
+    while words.text.spells(end, b".") and words.text.traits(end + 1) & ALNUM:
+        if words.text.is_doubled(end):
+            break
         last = end + 1
         end = _run_end(words.text, last)
     if _kind(words, last, end) & EXTENSION:
         return path_end(words.text, end) if words.text.among(end, b"/") else end
-    return end if last > at + 1 or not words.text.traits(last) & UPPER else at
+    if last > at + 1 or words.text.traits(last) & (LETTER | UPPER) == LETTER:
+        return end
+    initial: cython.bint = at - start == 1 or words.text.traits(start) & UPPER != 0
+    return end if both & LETTER and initial and end - start <= 4 else at
 
 
 @cython.cfunc
