@@ -11,4 +11,4 @@ cdef class Tokens:
     cpdef void clear(self) noexcept
     cdef void reserve(self, Py_ssize_t tokens) except *
     cdef void end_sentence(self) noexcept nogil
-    cdef void end_text(self) except * nogil
+    cdef int end_text(self) except -1 nogil

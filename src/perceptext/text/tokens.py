@@ -53,9 +53,11 @@ class Tokens:
 
     @cython.cfunc
     @cython.nogil
-    def end_text(self) -> cython.void:
+    @cython.exceptval(-1, check=False)
+    def end_text(self) -> cython.int:
         if self.text_count + 2 > len(self.text_bounds):
             with cython.gil:
                 self.text_bounds = grown(self.text_bounds, self.text_count + 2)
         self.text_count += 1
         self.text_bounds[self.text_count] = self.sentence_count
+        return 0

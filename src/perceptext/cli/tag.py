@@ -1,0 +1,142 @@
+"""Split text into sentences and words, and tag each word.
+
+Given CoNLL-U, it keeps every line and changes only the tag column. A tagger that was trained with
+extra columns reads a column file, and adds its tag to each line.
+
+Examples:
+  perceptext tag "Time flies like an arrow."
+  perceptext tag -m english-penn -i book.txt --format jsonl
+  cat words.conllu | perceptext tag -m my.model > tagged.conllu
+"""
+
+import argparse
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any, TypeAlias
+
+from perceptext.cli import console, loading, options
+from perceptext.errors import DataError
+from perceptext.formats import conllu
+from perceptext.formats.opening import name_of, read_chunks
+from perceptext.tagger.model import Tagger
+from perceptext.tagger.pool import in_batches
+from perceptext.tagger.worker import Worker
+from perceptext.tagger.writing import FORMATS, Writer
+
+Chunks: TypeAlias = Iterator[str | None]
+
+_UPOS = "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X"
+_TAG_COLUMNS = ("upos", "xpos", "feats", "deprel")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("text", nargs="?", metavar="TEXT", help="default: read standard input")
+    parser.add_argument("-i", "--input", metavar="FILE", help="raw text or CoNLL-U; may be compressed")
+    parser.add_argument(
+        "-m", "--model", default="english", help=f"{loading.MODEL_HELP} (default: english)"
+    )
+    parser.add_argument(
+        "--format", choices=FORMATS, help="default: conllu for CoNLL-U, and else word/TAG text"
+    )
+    parser.add_argument(
+        "--tag-column",
+        choices=_TAG_COLUMNS,
+        help="where CoNLL-U gets the tags (default: upos for universal tags, else xpos)",
+    )
+    parser.add_argument("--confidence", action="store_true", help="add each tag's probability")
+    parser.add_argument("--lexicon", metavar="FILE", help="lines of a word and the tag it must get")
+    options.add_output(parser)
+    options.add_encoding(parser)
+    options.add_threads(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    if args.text is not None and args.input:
+        args.usage_error("give either TEXT or -i FILE, not both")
+    tagger = loading.load_model(args.model, "tagger")
+    if args.lexicon:
+        tagger = tagger.with_lexicon(_fixed_tags(args.lexicon))
+    path = args.input or "-"
+    if args.text is not None:
+        results = _tagged(tagger, iter([args.text]), "TEXT", args)
+    elif tagger.columns:
+        results = _tagged_rows(tagger, path, args)
+    else:
+        chunks = read_chunks(path, args.encoding, console.note)
+        results = _tagged(tagger, chunks, name_of(path), args)
+    with console.output(args.output) as file:
+        for data in results:
+            file.write(data)
+            file.flush()
+
+
+def _fixed_tags(path: str) -> dict[str, str]:
+    from perceptext.formats.lexicon import read_lexicon
+
+    lexicon = read_lexicon(path)
+    for word, tags in lexicon.items():
+        if len(tags) != 1:
+            raise DataError(f"{path} gives {word!r} the tags {', '.join(tags)}. Keep one.")
+    return {word: tags[0] for word, tags in lexicon.items()}
+
+
+def _tagged(tagger: Tagger, chunks: Chunks, name: str, args: argparse.Namespace) -> Iterator[bytes]:
+    start, chunks = _peek(chunks)
+    universal = set(tagger.tags) <= set(_UPOS.split())
+    column = conllu.COLUMNS.index(args.tag_column or ("upos" if universal else "xpos"))
+    settings = (tagger.tags, args.format or "text", column, args.confidence)
+    if not conllu.looks_like_conllu(start):
+        return tagger.pool.map(_write_text, tagger.pool.pieces(chunks), settings, args.threads)
+    batches = conllu.read_batches(chunks, name)
+    if args.format not in (None, "conllu"):
+        return tagger.pool.map(_write_words, batches, settings, args.threads)
+    if args.confidence:
+        args.usage_error("CoNLL-U keeps all but its tags, so --confidence needs --format jsonl")
+    return tagger.pool.map(_retag, batches, column, args.threads)
+
+
+def _tagged_rows(tagger: Tagger, path: str, args: argparse.Namespace) -> Iterator[bytes]:
+    from perceptext.formats.tagged import read_tagged
+
+    if args.format:
+        args.usage_error("a tagger with extra columns writes a column file, so omit --format")
+    sentences = read_tagged(path, format="columns", encoding=args.encoding, notify=console.note)
+    settings = (tagger.columns + 1, args.confidence)
+    return tagger.pool.map(_write_rows, in_batches(sentences), settings, args.threads)
+
+
+def _peek(chunks: Chunks) -> tuple[str, Chunks]:
+    """Return the start of the input, up to a line that is no comment, and the whole input."""
+    seen: list[str | None] = []
+    for chunk in chunks:
+        seen.append(chunk)
+        lines = (chunk or "").split("\n")
+        if len(seen) > 64 or any(line.strip() and not line.startswith("# ") for line in lines):
+            break
+    return "".join(filter(None, seen)), chain(seen, chunks)
+
+
+def _write_text(worker: Worker, piece: tuple[int, str], settings: Any) -> bytes:
+    worker.decode_text(piece[1], settings[-1])
+    return Writer(*settings).write(worker.decoder, piece[0])
+
+
+def _write_words(worker: Worker, batch: conllu.Batch, settings: Any) -> bytes:
+    worker.decode_sentences(batch.words(), False, settings[-1])
+    return Writer(*settings).write(worker.decoder, -1)
+
+
+def _write_rows(worker: Worker, sentences: list[Any], settings: Any) -> bytes:
+    width, confident = settings
+    tagged = worker.tag_sents([[row[:width] for row in rows] for rows in sentences], confident)
+    lines = []
+    for rows, results in zip(sentences, tagged, strict=True):
+        for row, result in zip(rows, results, strict=True):
+            chance = f"\t{result[-1]:.4f}" if confident else ""
+            lines.append("\t".join([*row, result[width]]) + chance)
+        lines.append("")
+    return "\n".join([*lines, ""]).encode()
+
+
+def _retag(worker: Worker, batch: conllu.Batch, column: int) -> bytes:
+    return batch.retagged(worker.tag_sents(batch.words(), False), column).encode()

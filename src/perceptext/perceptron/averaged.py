@@ -1,0 +1,145 @@
+"""The textbook averaged perceptron."""
+
+from array import array
+from collections.abc import Hashable, Iterable, Mapping
+from typing import Any, Self
+
+from perceptext.engine import modelfile
+from perceptext.engine.arrays import grown
+from perceptext.engine.files import StrPath
+from perceptext.engine.random import Random
+from perceptext.errors import DataError
+from perceptext.perceptron.named import NamedLearner
+from perceptext.perceptron.values import finite
+
+_KIND = "averaged perceptron"
+_SHOWN_LABELS = 10
+
+
+class AveragedPerceptron(NamedLearner):
+    """A multi-class perceptron over named features. It starts empty.
+
+    >>> model = AveragedPerceptron()
+    >>> model.update("NOUN", "VERB", {"word=dog": 1})
+    >>> model.update("NOUN", "NOUN", {"word=dog": 1})
+    >>> model.average_weights()
+    >>> model.weights
+    {'word=dog': {'NOUN': 0.5, 'VERB': -0.5}}
+
+    `weights`, `totals` and `tstamps` are copies: changing one does not change the model.
+    """
+
+    def train(
+        self, examples: Iterable[tuple[Mapping[Any, float], Hashable]], epochs: int = 5, seed: int = 0
+    ) -> None:
+        """Shuffle, predict and update, once an epoch; then average."""
+        pairs = list(examples)
+        if not pairs:
+            raise DataError("There are no examples to learn from. Give (features, label) pairs.")
+        for epoch in range(epochs):
+            for at in Random(seed, epoch).order(len(pairs)):
+                features, label = pairs[at]
+                self.update(label, self.predict(features), features)
+        self.average_weights()
+
+    @property
+    def labels(self) -> list[Any]:
+        """Every label seen so far, in alphabetical order."""
+        return sorted(self._labels)
+
+    @property
+    def instances(self) -> int:
+        """The number of steps since the last averaging."""
+        return self._learner.steps
+
+    @property
+    def weights(self) -> dict[Any, dict[Any, float]]:
+        weights: dict[Any, dict[Any, float]] = {}
+        for feature, label, row, number, _ in self._cells():
+            weights.setdefault(feature, {})[label] = self._learner.weight(row, number)
+        return weights
+
+    @weights.setter
+    def weights(self, weights: Mapping[Any, Mapping[Any, float]]) -> None:
+        """Start again from these weights."""
+        NamedLearner.__init__(self)
+        for feature, by_label in weights.items():
+            for label, weight in by_label.items():
+                self._learner.put(self._row(feature), self._number(label), finite(weight))
+
+    @property
+    def totals(self) -> dict[tuple[Any, Any], float]:
+        """Each weight's sum over the steps so far."""
+        cells = self._cells() if self.instances else []
+        return {cell[:2]: self._learner.total(cell[2], cell[3]) for cell in cells}
+
+    @property
+    def tstamps(self) -> dict[tuple[Any, Any], int]:
+        """The step of each weight's last change."""
+        return {cell[:2]: cell[4] for cell in self._cells() if cell[4]}
+
+    def save(self, path: StrPath, resumable: bool = True) -> None:
+        """Write the model, always with its totals, so that it loads equal to this one."""
+        names = {"features": list(self._rows), "labels": self._labels}
+        settings = {key: list(map(_storable, values)) for key, values in names.items()}
+        modelfile.save(path, modelfile.pack(_KIND, settings, self._arrays()))
+
+    @classmethod
+    def load(cls, path: StrPath) -> Self:
+        stored = modelfile.load(path, _KIND)
+        try:
+            names = [list(map(_restored, stored.setting(key, list))) for key in ("features", "labels")]
+            return cls()._restore(names[0], names[1], stored)
+        except (TypeError, DataError, RecursionError):
+            stored.require(False, "the features or labels")
+            raise
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (), (list(self._rows), self._labels, modelfile.pack(_KIND, {}, self._arrays()))
+
+    def __setstate__(self, state: tuple[list[Any], list[Any], bytes]) -> None:
+        self._restore(state[0], state[1], modelfile.ModelFile(state[2], "The pickled model", _KIND))
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, AveragedPerceptron):
+            return NotImplemented
+        parts = ("labels", "instances", "weights", "totals", "tstamps")
+        return all(getattr(self, part) == getattr(other, part) for part in parts)
+
+    def __repr__(self) -> str:
+        labels = ", ".join(map(repr, self.labels[:_SHOWN_LABELS]))
+        more = ", ..." if len(self._labels) > _SHOWN_LABELS else ""
+        counts = f"features={len(self.weights)}, instances={self.instances}"
+        return f"AveragedPerceptron(labels=[{labels}{more}], {counts})"
+
+    def _arrays(self) -> dict[str, Any]:
+        rows, stamps = len(self._rows), array("q")
+        for column in self._stamps:
+            stamps.frombytes(grown(column, rows)[:rows].tobytes())
+        return {"stamps": stamps, **self._learner.state(rows)}
+
+    def _restore(self, features: list[Any], labels: list[Any], stored: modelfile.ModelFile) -> Self:
+        rows = len(features)
+        stamps = stored.array("stamps", "q", rows * len(labels))
+        for feature in features:
+            self._row(feature)
+        for label in labels:
+            self._number(label)
+        stored.require((len(self._rows), len(self._labels)) == (rows, len(labels)), "the names")
+        self._learner.restore(stored, rows, len(labels))
+        self._stamps[:] = [stamps[at * rows : (at + 1) * rows] for at in range(len(labels))]
+        return self
+
+
+def _storable(name: Any) -> Any:
+    if isinstance(name, tuple):
+        return list(map(_storable, name))
+    if hasattr(name, "item"):  # A NumPy scalar.
+        return name.item()
+    if name is None or isinstance(name, str | int | float):
+        return name
+    raise DataError(f"Cannot save {name!r}. Name features and labels by strings, numbers or tuples.")
+
+
+def _restored(name: Any) -> Any:
+    return tuple(map(_restored, name)) if isinstance(name, list) else name

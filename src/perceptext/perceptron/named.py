@@ -1,0 +1,173 @@
+"""Predict and update with features and labels that are Python objects, such as strings."""
+
+from typing import Any
+
+import cython
+
+from perceptext.engine.arrays import grown, zeros
+from perceptext.engine.modelfile import MAX_LABELS
+from perceptext.errors import DataError, InputTypeError
+
+if cython.compiled:
+    from cython.cimports.perceptext.engine.learner import Example, Learner
+    from cython.cimports.perceptext.engine.rules import on_mistake
+    from cython.cimports.perceptext.perceptron.values import finite
+else:
+    from perceptext.engine.learner import Example, Learner
+    from perceptext.engine.rules import on_mistake
+    from perceptext.perceptron.values import finite
+
+
+@cython.cclass
+class NamedLearner:
+    """The hot half of `AveragedPerceptron`. Rows and labels are numbered as they arrive.
+
+    `_stamps[label][row]` is the step of a weight's last change; 0, or absent, if it had none.
+    """
+
+    _learner = cython.declare(Learner, visibility="readonly")
+    _rows = cython.declare(dict, visibility="readonly")
+    _labels = cython.declare(list, visibility="readonly")
+    _stamps = cython.declare(list, visibility="readonly")
+    _numbers: dict[Any, int]
+    _ranks: cython.int[::1]  # Of each label in alphabetical order.
+    _spare: Example
+
+    def __init__(self) -> None:
+        self._learner = Learner(0, 0, precise=True)
+        self._rows, self._labels, self._numbers, self._stamps = {}, [], {}, []
+        self._ranks, self._spare = zeros("i", 0), Example()
+
+    def predict(self, features: Any) -> Any:
+        """Return the label with the highest dot product, or None if no label has been seen.
+
+        A tie goes to the alphabetically last label.
+        """
+        example: Example = self._borrow()
+        for feature, value in _as_dict(features).items():
+            row = self._rows.get(feature)
+            if row is not None:
+                example.add(row, finite(value))
+        self._spare = example
+        self._learner.score(example)
+        best: cython.Py_ssize_t = 0
+        label: cython.Py_ssize_t
+        for label in range(1, self._ranks.shape[0]):
+            score: cython.double = self._learner.scores[label]
+            top: cython.double = self._learner.scores[best]
+            if score > top or (score == top and self._ranks[label] > self._ranks[best]):
+                best = label
+        return self._labels[best] if self._labels else None
+
+    def update(self, truth: Any, guess: Any, features: Any) -> None:
+        """Count a step. On a mistake, add 1 for the truth and take 1 from the guess."""
+        if isinstance(features, str):
+            raise InputTypeError("Features come as a dict, such as {'word=dog': 1}, not as a str.")
+        true: cython.int = self._number(truth)
+        guessed: cython.int = true if guess is truth else -1 if guess is None else self._number(guess)
+        example: Example = self._borrow()
+        if true != guessed:
+            for feature in features:
+                example.add(self._row(feature), 1)
+        self._spare = example
+        on_mistake(self._learner, example, true, guessed, 1)
+        if true != guessed:
+            self._stamp(example, true)
+            if guessed >= 0:
+                self._stamp(example, guessed)
+
+    def average_weights(self) -> None:
+        """Replace each weight by its mean over the steps, to 3 decimals, and count from zero."""
+        row: cython.Py_ssize_t
+        label: cython.Py_ssize_t
+        for row in range(len(self._rows)):
+            for label in range(self._learner.labels):
+                self._learner.put(row, label, _rounded(self._learner.mean(row, label)))
+        self._learner.steps = 0
+        self._stamps = [zeros("q", 0) for _ in self._labels]
+
+    def _cells(self) -> list[tuple[Any, Any, int, int, int]]:
+        """Return `(feature, label, row, number, stamp)` for each weight that is set or has changed."""
+        cells = []
+        features = list(self._rows)
+        row: cython.Py_ssize_t
+        label: cython.Py_ssize_t
+        for label in range(len(self._labels)):
+            stamps: cython.longlong[::1] = self._stamps[label]
+            for row in range(len(features)):
+                stamp: cython.longlong = stamps[row] if row < len(stamps) else 0
+                if stamp or self._learner.weight(row, label):
+                    cells.append((features[row], self._labels[label], row, label, stamp))
+        return cells
+
+    @cython.ccall
+    def _row(self, feature: object) -> cython.int:
+        row = self._rows.get(feature)
+        if row is None:
+            self._learner.reserve(len(self._rows) + 1, 0)
+            row = self._rows[feature] = len(self._rows)
+        return row
+
+    @cython.ccall
+    def _number(self, label: object) -> cython.int:
+        number = self._numbers.get(label)
+        return self._add_label(label) if number is None else number
+
+    def _add_label(self, label: Any) -> int:
+        labels = [*self._labels, label]
+        if label is None:
+            raise DataError("The true label is None. Give every example a label.")
+        if len(labels) > MAX_LABELS:
+            raise DataError(f"There are over {MAX_LABELS:,} labels, which is the limit.")
+        try:
+            order = sorted(range(len(labels)), key=labels.__getitem__)
+        except TypeError:
+            raise InputTypeError(
+                f"The label {label!r} cannot be sorted with {labels[0]!r}. Use labels of one type."
+            ) from None
+        ranks = zeros("i", len(labels))
+        for rank, number in enumerate(order):
+            ranks[number] = rank
+        self._learner.reserve(0, len(labels))
+        self._stamps.append(zeros("q", 0))
+        self._labels, self._ranks = labels, ranks
+        self._numbers[label] = len(labels) - 1
+        return len(labels) - 1
+
+    @cython.cfunc
+    def _borrow(self) -> Example:
+        """Take the spare example. A feature's `__hash__` may let another thread in meanwhile."""
+        example: Example = self._spare if self._spare is not None else Example()
+        self._spare = None
+        example.size = 0
+        return example
+
+    @cython.cfunc
+    def _stamp(self, example: Example, label: cython.int) -> cython.void:
+        if len(self._stamps[label]) < len(self._rows):
+            self._stamps[label] = grown(self._stamps[label], len(self._rows))
+        stamps: cython.longlong[::1] = self._stamps[label]
+        at: cython.Py_ssize_t
+        for at in range(example.size):
+            stamps[example.rows[at]] = self._learner.steps
+
+
+@cython.cfunc
+def _rounded(mean: cython.double) -> cython.double:
+    """Return `round(mean, 3)`, calling that slow function only where it could differ."""
+    scaled: cython.double = abs(mean) * 1000
+    whole: cython.longlong = cython.cast(cython.longlong, min(scaled, 1e9) + 0.5)
+    if abs(scaled - whole) > 0.499:
+        return round(float(mean), 3) + 0.0
+    return (whole if mean > 0 else -whole) / 1000.0
+
+
+@cython.cfunc
+def _as_dict(features: object) -> dict[Any, Any]:
+    if type(features) is dict:
+        return features
+    if not hasattr(features, "items"):
+        raise InputTypeError(
+            f"Features come as a dict, such as {{'word=dog': 1}}, not as a {type(features).__name__}."
+        )
+    return dict(features.items())

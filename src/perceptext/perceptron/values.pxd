@@ -1,0 +1,1 @@
+cpdef double finite(object value) except? -1

@@ -1,0 +1,274 @@
+"""Choose the labels of tokens, greedily from left to right, without the GIL.
+
+The model is linear, so all the features that a word gives from one offset add up to one row of
+scores. Those rows are kept for the words met so far, and a token costs little more than adding
+five of them and looking up its joint features.
+"""
+
+from typing import Any
+
+import cython
+
+from perceptext.engine.arrays import grown, zeros
+from perceptext.tagger.bio import may_follow
+from perceptext.tagger.templates import Atom
+from perceptext.tagger.words import AFTER_ENTRY, BEFORE_ENTRY, FIRST_ENTRY
+
+if cython.compiled:
+    from cython.cimports.perceptext.engine.cache import Cache
+    from cython.cimports.perceptext.engine.calibration import softmax
+    from cython.cimports.perceptext.tagger.features import Features
+    from cython.cimports.perceptext.tagger.words import Words
+    from cython.cimports.perceptext.text.tokens import Tokens
+else:
+    from perceptext.engine.cache import Cache
+    from perceptext.engine.calibration import softmax
+    from perceptext.tagger.features import Features
+    from perceptext.tagger.words import Words
+    from perceptext.text.tokens import Tokens
+
+_CACHE_BYTES = 32 << 20
+WINDOW = cython.declare(cython.Py_ssize_t, 64)  # Tokens whose look-ups are made together.
+BEFORE = cython.declare(cython.int, BEFORE_ENTRY)
+AFTER = cython.declare(cython.int, AFTER_ENTRY)
+SPARE = cython.declare(cython.int, FIRST_ENTRY - 1)  # Entries before the cache's first.
+FIXED_TAG = cython.declare(cython.int, Atom.FIXED_TAG)
+LOWEST = cython.declare(cython.short, -32768)
+HIGHEST = cython.declare(cython.short, 32767)
+
+
+@cython.final
+@cython.cclass
+class Decoder:
+    """One thread's workspace: fill `tokens`, call `decode`, and read `labels`.
+
+    Scores are 16-bit; the table's weights are small enough that no sum overflows.
+    """
+
+    def __init__(self, model: Any) -> None:
+        self._table, self._openers = model.table, model.tagset.openers
+        self.sharpness = model.sharpness
+        self._words = Words(model.lexicon, model.columns)
+        self._features = Features(self._words, WINDOW)
+        self.tokens = Tokens()
+        self.labels, self.confidences = zeros("i", 256), zeros("d", 256)
+        stride = self._table.stride
+        self._cache = Cache(_CACHE_BYTES // (10 * stride + 8 * self._words.width))
+        self._sums, self._scores = zeros("h", 256 * 5 * stride), zeros("h", stride)
+        self._entries, self._rows = zeros("i", WINDOW + 4), zeros("i", len(self._features.keys))
+        self._sources, self._chances = zeros("q", 5 + self._features.count), zeros("d", stride)
+        self._numbers = zeros("h", stride)
+        label: cython.int
+        for label in range(stride):
+            self._numbers[label] = min(label, self._table.labels - 1)
+        self._constrained = model.tagset.is_bio
+        self._ceilings = _ceilings(model.tagset, stride)
+        self._sum_singles(BEFORE)
+        self._sum_singles(AFTER)
+
+    @cython.ccall
+    def decode(self, confident: cython.bint) -> cython.void:
+        """Set each token's label and, if `confident`, the probability that it is right."""
+        if self.tokens.count > len(self.labels):
+            self.confidences = grown(self.confidences, self.tokens.count)
+            self.labels = grown(self.labels, self.tokens.count)
+        sentence: cython.Py_ssize_t
+        with cython.nogil:
+            for sentence in range(self.tokens.sentence_count):
+                first: cython.Py_ssize_t = self.tokens.sentence_bounds[sentence]
+                end: cython.Py_ssize_t = self.tokens.sentence_bounds[sentence + 1]
+                start: cython.Py_ssize_t = first
+                while start < end:
+                    self._decode_window(first, start, min(start + WINDOW, end), end, confident)
+                    start += WINDOW
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def _decode_window(
+        self,
+        first: cython.Py_ssize_t,
+        start: cython.Py_ssize_t,
+        stop: cython.Py_ssize_t,
+        end: cython.Py_ssize_t,
+        confident: cython.bint,
+    ) -> cython.int:
+        """Label the tokens from `start` to `stop`, in the sentence from `first` to `end`."""
+        if self._cache.size + WINDOW + 4 > self._cache.capacity:
+            self._cache.clear()
+        token: cython.Py_ssize_t
+        for token in range(start - 2, stop + 2):
+            entry: cython.int = BEFORE if token < first else AFTER
+            self._entries[token - start + 2] = self._entry(token) if first <= token < end else entry
+        size: cython.Py_ssize_t = 0
+        for token in range(start, stop):
+            self._features.focus(self._entries, token - start)
+            size = self._features.joint(size)
+        self._table.index.find_all(self._features.keys, self._rows, size)
+        for token in range(start, stop):
+            last: cython.int = self.labels[token - 1] if token > first else -1
+            self._features.focus(self._entries, token - start)
+            self._features.remember(last, self.labels[token - 2] if token > first + 1 else -1)
+            self._features.with_history(size)
+            self._score(token - start, size, last)
+            entry = self._entries[token - start + 2]
+            self.labels[token] = self._choose(entry, last)
+            if confident:
+                self.confidences[token] = self._confidence(entry, self.labels[token])
+        return 0
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def _entry(self, token: cython.Py_ssize_t) -> cython.int:
+        key: cython.ulonglong = self._words.key(self.tokens, token)
+        entry: cython.int = SPARE + self._cache.find(key)
+        if entry == SPARE:
+            entry = SPARE + self._cache.size
+            self._words.describe(entry, self.tokens, token)
+            self._sum_singles(entry)
+            self._cache.add(key)
+        return entry
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def _sum_singles(self, entry: cython.Py_ssize_t) -> cython.int:
+        """Work out the entry's row of scores for each of the five slots."""
+        stride: cython.Py_ssize_t = self._table.stride
+        if (entry + 1) * 5 * stride > self._sums.shape[0]:
+            with cython.gil:
+                self._sums = grown(self._sums, (entry + 1) * 5 * stride)
+        bounds = cython.declare(cython.Py_ssize_t[6])
+        bounds[0] = 0
+        at: cython.Py_ssize_t
+        for at in range(5):
+            bounds[at + 1] = self._features.singles(at, entry, bounds[at])
+        self._table.index.find_all(self._features.keys, self._rows, bounds[5])
+        for at in range(bounds[5]):
+            self._sources[at] = self._rows[at] * stride
+        for at in range(5):
+            _sum_rows(self, bounds[at], bounds[at], bounds[at + 1], self._sums, (5 * entry + at) * stride)
+        return 0
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _score(
+        self, at: cython.Py_ssize_t, history: cython.Py_ssize_t, last: cython.int
+    ) -> cython.void:
+        """Score the window's token `at`, whose keys with history start at `keys[history]`."""
+        stride: cython.Py_ssize_t = self._table.stride
+        joint: cython.Py_ssize_t = self._features.joint_count
+        each: cython.Py_ssize_t
+        for each in range(5):
+            self._sources[each] = (5 * self._entries[at + each] + each) * stride
+        for each in range(joint):
+            self._sources[5 + each] = self._rows[at * joint + each] * stride
+        for each in range(self._features.history_count):
+            row: cython.Py_ssize_t = self._table.index.find(self._features.keys[history + each])
+            self._sources[5 + joint + each] = row * stride
+        _sum_rows(self, 0, 5, 5 + joint + self._features.history_count, self._scores, 0)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _choose(self, entry: cython.Py_ssize_t, last: cython.int) -> cython.int:
+        """Return the best label that may follow `last`. Ties go to the last label."""
+        stride: cython.Py_ssize_t = self._table.stride
+        limits: cython.Py_ssize_t = (last + 1) * stride if self._constrained else 0
+        fixed: cython.int = self._words.atoms[entry * self._words.width + FIXED_TAG] - 1
+        if fixed >= 0:
+            return fixed if self._ceilings[limits + fixed] == HIGHEST else self._openers[fixed]
+        # Two passes without a branch, which the compiler turns into vector code.
+        top: cython.short = LOWEST
+        best: cython.short = 0
+        label: cython.Py_ssize_t
+        for label in range(stride):
+            self._scores[label] = min(self._scores[label], self._ceilings[limits + label])
+            top = max(top, self._scores[label])
+        for label in range(stride):
+            number: cython.short = self._numbers[label] & -cython.cast(cython.short, self._scores[label] == top)
+            best = max(best, number)
+        return best
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _confidence(self, entry: cython.Py_ssize_t, label: cython.int) -> cython.double:
+        if self._words.atoms[entry * self._words.width + FIXED_TAG]:
+            return 1
+        each: cython.Py_ssize_t
+        for each in range(self._table.labels):
+            self._chances[each] = self._scores[each]
+        softmax(self._chances, self._table.labels, self.sharpness * self._table.unit)
+        return self._chances[label]
+
+
+def _ceilings(tagset: Any, stride: int) -> Any:
+    """Return a row for the start and, if it matters, each label: LOWEST where none may follow."""
+    count = len(tagset.tags)
+    ceilings = zeros("h", stride * (count + 1 if tagset.is_bio else 1))
+    for cell in range(len(ceilings)):
+        label, last = cell % stride, cell // stride - 1
+        allowed = label < count and may_follow(tagset.openers[label], label, last)
+        ceilings[cell] = HIGHEST if allowed else LOWEST
+    return ceilings
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _sum_rows(
+    decoder: Decoder,
+    start: cython.Py_ssize_t,
+    middle: cython.Py_ssize_t,
+    stop: cython.Py_ssize_t,
+    out: cython.short[::1],
+    to: cython.Py_ssize_t,
+) -> cython.void:
+    """Add up the rows at `_sources[start:stop]`: cached sums up to `middle`, then the table's.
+
+    It takes blocks of a fixed width, whose sums the compiler keeps in registers.
+    """
+    done: cython.Py_ssize_t = 0
+    while done + 24 <= decoder._table.stride:
+        done += _sum_block(decoder, start, middle, stop, out, to, done, 24)
+    while done + 8 <= decoder._table.stride:
+        done += _sum_block(decoder, start, middle, stop, out, to, done, 8)
+    while done < decoder._table.stride:
+        done += _sum_block(decoder, start, middle, stop, out, to, done, 1)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _sum_block(
+    decoder: Decoder,
+    start: cython.Py_ssize_t,
+    middle: cython.Py_ssize_t,
+    stop: cython.Py_ssize_t,
+    out: cython.short[::1],
+    to: cython.Py_ssize_t,
+    first: cython.Py_ssize_t,
+    width: cython.Py_ssize_t,
+) -> cython.Py_ssize_t:
+    sums = cython.declare(cython.short[24])
+    at: cython.Py_ssize_t
+    lane: cython.Py_ssize_t
+    for lane in range(width):
+        sums[lane] = 0
+    for at in range(start, middle):
+        for lane in range(width):
+            sums[lane] += decoder._sums[decoder._sources[at] + first + lane]
+    for at in range(middle, stop):
+        for lane in range(width):
+            sums[lane] += decoder._table.weights[decoder._sources[at] + first + lane]
+    for lane in range(width):
+        out[to + first + lane] = sums[lane]
+    return width

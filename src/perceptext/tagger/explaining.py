@@ -1,0 +1,133 @@
+"""Say in words which features decided a tag."""
+
+from array import array
+from itertools import chain
+from typing import Any
+
+from perceptext.evaluation.explanation import Explanation, Reason
+from perceptext.tagger.bio import may_follow
+from perceptext.tagger.counts import TAG_BITS
+from perceptext.tagger.features import Features
+from perceptext.tagger.sentences import add_sentence
+from perceptext.tagger.state import State
+from perceptext.tagger.templates import HISTORY, REACH, Atom, Template, groups
+from perceptext.tagger.words import AFTER_ENTRY, BEFORE_ENTRY, FIRST_ENTRY, NEW_WORD, Words
+from perceptext.text.tokens import Tokens
+
+_MOST_REASONS = 12
+_SUBJECTS = {
+    -2: "the word two back",
+    -1: "the previous word",
+    0: "the word",
+    1: "the next word",
+    2: "the word two on",
+}
+
+
+class Explainer:
+    def __init__(self, state: State) -> None:
+        self._state = state
+        self._words = Words(state.lexicon, state.columns)
+        self._features = Features(self._words)
+        self._templates = list(chain(*groups(state.columns)))
+        self._sentence: list[Any] = []  # Of `(word, *columns, tag, confidence)`.
+
+    def explain(self, sentence: list[Any], position: int) -> Explanation:
+        if sentence is not self._sentence:
+            self._read(sentence)
+        *_, tag, confidence = sentence[position]
+        labels = self._state.tagset.labels
+        last, before_last = (labels[sentence[at][-2]] if at >= 0 else -1 for at in (position - 1, position - 2))
+        self._features.focus(self._entries, position)
+        self._features.remember(last, before_last)
+        rows = self._rows()
+        rival = self._runner_up(rows, labels[tag], last)
+        if self._atom(position, Atom.FIXED_TAG):
+            reasons = [Reason("your lexicon fixes its tag", 1.0, (self._spans[position],))]
+        else:
+            votes = zip((row[labels[tag]] - row[rival] for row in rows), self._templates, strict=True)
+            strongest = sorted(votes, key=lambda vote: -abs(vote[0]))[:_MOST_REASONS]
+            reasons = [self._reason(template, position, vote) for vote, template in strongest if vote]
+        runner_up = self._state.tagset.tags[rival]
+        return Explanation(self._text, tag, confidence, runner_up, tuple(reasons), self._spans[position])
+
+    def _read(self, sentence: list[Any]) -> None:
+        tokens = Tokens()
+        add_sentence(tokens, [(str(word[0]), *word[1:]) for word in sentence], self._state.columns, True)
+        self._sentence, self._text = sentence, " ".join(word[0] for word in sentence)
+        self._spans: list[tuple[int, int]] = []
+        start = 0
+        for at, (word, *_) in enumerate(sentence):
+            self._words.describe(FIRST_ENTRY + at, tokens, at)
+            self._spans.append((start, start + len(word)))
+            start += len(word) + 1
+        inner = range(FIRST_ENTRY, FIRST_ENTRY + len(sentence))
+        self._entries = array("i", [*[BEFORE_ENTRY] * REACH, *inner, *[AFTER_ENTRY] * REACH])
+
+    def _rows(self) -> list[list[int]]:
+        """Return the weights of each template's feature for the token in focus."""
+        table = self._state.table
+        weights = memoryview(table.weights)
+        self._features.every()
+        starts = [table.index.find(key) * table.stride for key in memoryview(self._features.keys)]
+        return [weights[start : start + table.labels].tolist() for start in starts]
+
+    def _runner_up(self, rows: list[list[int]], chosen: int, last: int) -> int:
+        scores = list(map(sum, zip(*rows, strict=True)))
+        others = [
+            label
+            for label, opener in enumerate(self._state.tagset.openers)
+            if label != chosen and may_follow(opener, label, last)
+        ]
+        return max(others, key=scores.__getitem__, default=chosen)
+
+    def _atom(self, at: int, atom: int) -> int:
+        return self._words.atoms[(FIRST_ENTRY + at) * self._words.width + atom]
+
+    def _reason(self, template: Template, position: int, vote: int) -> Reason:
+        """Its weight is in log odds against the runner-up."""
+        phrases = [self._phrase(position, offset, atom) for offset, atom in template]
+        places = [position + offset for offset, _ in template if offset != HISTORY]
+        spans = tuple(self._spans[at] for at in places if 0 <= at < len(self._spans))
+        weight = vote * self._state.table.unit * self._state.sharpness
+        return Reason(", and ".join(phrases), weight, spans)
+
+    def _phrase(self, position: int, offset: int, atom: int) -> str:
+        if offset == HISTORY:
+            tags = [word[-2] for word in self._sentence[max(position - 1 - atom, 0) : position]]
+            return f"it follows {' '.join(tags)}" if tags else "it starts the sentence"
+        if atom == Atom.BIAS:
+            return "how common the tag is"
+        if not 0 <= position + offset < len(self._sentence):
+            return f"{_SUBJECTS[offset]} is outside the sentence"
+        return f"{_SUBJECTS[offset]} {self._predicate(position + offset, atom)}"
+
+    def _predicate(self, at: int, atom: int) -> str:
+        word, value = str(self._sentence[at][0]), self._atom(at, atom)
+        if atom >= Atom.COLUMN:
+            return f"has {self._sentence[at][1 + atom - Atom.COLUMN]!r} in its extra column"
+        kind, _, size = Atom(atom).name.partition("_")
+        if atom == Atom.SHAPE_AND_TAGS:
+            return f"{self._predicate(at, Atom.SHAPE)} and {self._predicate(at, Atom.TAGS)}"
+        if atom in (Atom.TAGS, Atom.TOP_TAG):
+            return self._usual_tags(value, "is usually" if atom == Atom.TAGS else "is most often")
+        if kind == "PREFIX":
+            return f"starts with {word.lower()[: int(size)]!r}"
+        if kind == "SUFFIX":
+            return f"ends in {word.lower()[-int(size) :]!r}"
+        if kind == "CLUSTER":
+            return f"is in the word cluster {bin(value)[:2:-1]}"
+        if atom == Atom.HINT:
+            return f"is listed as {self._state.lexicon.hint_names[value - 1]}"
+        if atom == Atom.SHAPE:
+            return f"has the shape {value.to_bytes(8).decode().lstrip(chr(0))!r}"
+        if atom == Atom.STEM:
+            return "is new, but has a familiar part"
+        return f"is written {word!r}" if atom == Atom.FORM else f"is {word.lower()!r}"
+
+    def _usual_tags(self, summary: int, verb: str) -> str:
+        if summary == NEW_WORD:
+            return "is new"
+        numbers = [(summary >> shift * TAG_BITS) % (1 << TAG_BITS) for shift in range(3)]
+        tags = self._state.tagset.tags
+        return f"{verb} {' or '.join(tags[n - 1] for n in numbers if 0 < n <= len(tags))}"

@@ -1,0 +1,126 @@
+"""Fill in the templates: turn the atoms around a token into feature keys.
+
+A key is the sum of its atoms, each times a random odd factor that belongs to that part of that
+template. So a feature whose atoms are all absent has the key 0, which no model holds.
+"""
+
+from itertools import accumulate, chain
+
+import cython
+
+from perceptext.engine.arrays import zeros
+from perceptext.engine.random import Random
+from perceptext.tagger.templates import REACH, groups
+
+if cython.compiled:
+    from cython.cimports.perceptext.tagger.words import Words
+else:
+    from perceptext.tagger.words import Words
+
+ALL_BITS = cython.declare(cython.ulonglong, 0xFFFFFFFFFFFFFFFF)
+SLOTS = cython.declare(cython.Py_ssize_t, 2 * REACH + 1)  # A slot is an offset plus REACH.
+
+
+@cython.final
+@cython.cclass
+class Features:
+    """Each method that takes a `size` writes `keys` from there on, and returns the new size.
+
+    `keys` has room for the joint features of `window` tokens, and then all those of one more.
+    """
+
+    def __init__(self, words: Words, window: int = 0) -> None:
+        grouped = groups(words.columns)
+        templates = list(chain(*grouped))
+        self._words, self.count = words, len(templates)
+        self.joint_count, self.history_count = len(grouped[SLOTS]), len(grouped[SLOTS + 1])
+        self.keys = zeros("Q", window * self.joint_count + self.count)
+        self._bases = zeros("q", SLOTS + 1)  # The last is for the history, which is entry 0.
+        self._starts = zeros("i", len(grouped) + 1)
+        group: cython.int
+        part: cython.int
+        for group, stop in enumerate(accumulate(map(len, grouped)), 1):
+            self._starts[group] = stop
+        self._factors = zeros("Q", 3 * self.count)  # Three parts each; those unused count for 0.
+        self._slots, self._atoms = zeros("i", 3 * self.count), zeros("i", 3 * self.count)
+        for number, template in enumerate(templates):
+            random = Random(*chain(*template))
+            for part, (offset, atom) in enumerate(template, 3 * number):
+                self._factors[part] = random.bits() | 1
+                self._slots[part], self._atoms[part] = offset + REACH, atom
+
+    @cython.ccall
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def focus(self, entries: cython.int[::1], at: cython.Py_ssize_t) -> cython.void:
+        """Look at the token in the middle of `entries[at : at + SLOTS]`."""
+        slot: cython.Py_ssize_t
+        for slot in range(5):
+            self._bases[slot] = entries[at + slot] * self._words.width
+
+    @cython.ccall
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def remember(self, last: cython.int, before_last: cython.int) -> cython.void:
+        """Set the two labels before the token; -1 is the start of the sentence."""
+        self._words.atoms[0] = last + 2
+        self._words.atoms[1] = (before_last + 2) << 16 | last + 2
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def singles(
+        self, slot: cython.Py_ssize_t, entry: cython.Py_ssize_t, size: cython.Py_ssize_t
+    ) -> cython.Py_ssize_t:
+        """Write the features that one entry gives in one slot. This needs no `focus`."""
+        base: cython.Py_ssize_t = entry * self._words.width
+        template: cython.Py_ssize_t
+        for template in range(self._starts[slot], self._starts[slot + 1]):
+            atom: cython.ulonglong = self._words.atoms[base + self._atoms[3 * template]]
+            self.keys[size] = atom * self._factors[3 * template] & ALL_BITS
+            size += 1
+        return size
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def joint(self, size: cython.Py_ssize_t) -> cython.Py_ssize_t:
+        return self._combine(SLOTS, size)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def with_history(self, size: cython.Py_ssize_t) -> cython.Py_ssize_t:
+        return self._combine(SLOTS + 1, size)
+
+    @cython.ccall
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def every(self) -> cython.void:
+        """Write all `count` keys of the token, in the order of the templates."""
+        size: cython.Py_ssize_t = 0
+        slot: cython.Py_ssize_t
+        for slot in range(SLOTS):
+            size = self.singles(slot, self._bases[slot] // self._words.width, size)
+        self.with_history(self.joint(size))
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _combine(self, group: cython.Py_ssize_t, size: cython.Py_ssize_t) -> cython.Py_ssize_t:
+        template: cython.Py_ssize_t
+        for template in range(self._starts[group], self._starts[group + 1]):
+            part: cython.Py_ssize_t = 3 * template
+            total: cython.ulonglong = self._term(part) + self._term(part + 1) + self._term(part + 2)
+            self.keys[size] = total & ALL_BITS
+            size += 1
+        return size
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _term(self, part: cython.Py_ssize_t) -> cython.ulonglong:
+        atom: cython.Py_ssize_t = self._bases[self._slots[part]] + self._atoms[part]
+        return self._words.atoms[atom] * self._factors[part]

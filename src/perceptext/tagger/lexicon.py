@@ -1,0 +1,75 @@
+"""What a tagger knows about words apart from its weights."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple, Self
+
+from perceptext.engine.modelfile import ModelFile
+from perceptext.errors import DataError
+from perceptext.tagger.spelling import Spelling
+from perceptext.tagger.wordmap import WordMap
+
+_LONGEST_PATH = 31
+_EMPTY = WordMap({})
+
+
+class Lexicon(NamedTuple):
+    seen: WordMap = _EMPTY  # The summary of its tags in training (see counts.py).
+    clusters: WordMap = _EMPTY  # Its Brown cluster, by exact form or else by folded word.
+    hints: WordMap = _EMPTY  # Its position in `hint_names`, plus one.
+    fixed: WordMap = _EMPTY  # The label that the user gave its exact form, plus one.
+    hint_names: tuple[str, ...] = ()
+
+    def with_clusters(self, clusters: Mapping[str, str]) -> Self:
+        """A form that is not listed takes the cluster of the first that differs only in case."""
+        spelling = Spelling()
+        paths: dict[int, int] = {}
+        for word, bits in clusters.items():
+            if not (isinstance(word, str) and isinstance(bits, str)) or bits.strip("01"):
+                raise DataError(
+                    f"The cluster of {word!r} is {bits!r}. Give each word a path such as '0110'."
+                )
+            folded, form = spelling.keys(str(word))
+            path = int("1" + bits[:_LONGEST_PATH][::-1], 2)
+            if paths.setdefault(folded, path) != path:
+                paths[form] = path
+        return self._replace(clusters=WordMap(paths))
+
+    def with_hints(self, hints: Mapping[str, str | Iterable[str]]) -> Self:
+        spelling = Spelling()
+        merged: dict[int, set[str]] = {}
+        for word, classes in hints.items():
+            known = merged.setdefault(spelling.keys(str(word))[0], set())
+            known.update([classes] if isinstance(classes, str) else map(str, classes))
+        names: dict[str, int] = {}
+        numbers = {
+            word: names.setdefault(", ".join(sorted(classes)), len(names) + 1)
+            for word, classes in merged.items()
+        }
+        return self._replace(hints=WordMap(numbers), hint_names=tuple(names))
+
+    def with_fixed(self, tags: Mapping[str, str], labels: Mapping[str, int]) -> Self:
+        spelling = Spelling()
+        fixed = self.fixed.to_dict()
+        for word, tag in tags.items():
+            if not isinstance(tag, str) or tag not in labels:
+                raise DataError(
+                    f"The lexicon gives {word!r} the tag {tag!r}, which this tagger lacks. "
+                    f"Use one of {', '.join(labels)}, or teach it the new tag with `learn`."
+                )
+            fixed[spelling.keys(str(word))[1]] = labels[tag] + 1
+        return self._replace(fixed=WordMap(fixed))
+
+    def arrays(self) -> dict[str, Any]:
+        names = ("seen", "clusters", "hints", "fixed")
+        return {key: view for n in names for key, view in getattr(self, n).arrays(n).items()}
+
+    @classmethod
+    def read(cls, stored: ModelFile, labels: int) -> Self:
+        hint_names = tuple(stored.distinct("hint names", str))
+        return cls(
+            WordMap.read(stored, "seen"),
+            WordMap.read(stored, "clusters"),
+            WordMap.read(stored, "hints", len(hint_names) + 1),
+            WordMap.read(stored, "fixed", labels + 1),
+            hint_names,
+        )

@@ -1,0 +1,177 @@
+"""Work out the atoms of a word: all that the templates can ask about it, whatever its context."""
+
+from typing import Any
+
+import cython
+
+from perceptext.engine.arrays import grown, zeros
+from perceptext.tagger.counts import TAG_BITS
+from perceptext.tagger.templates import Atom
+
+if cython.compiled:
+    from cython.cimports.perceptext.engine.random import mix
+    from cython.cimports.perceptext.tagger.counts import TagCounts
+    from cython.cimports.perceptext.tagger.spelling import Spelling
+    from cython.cimports.perceptext.text.hashing import hash_codes
+    from cython.cimports.perceptext.text.tokens import Tokens
+else:
+    from perceptext.engine.random import mix
+    from perceptext.tagger.counts import TagCounts
+    from perceptext.tagger.spelling import Spelling
+    from perceptext.text.hashing import hash_codes
+    from perceptext.text.tokens import Tokens
+
+# These entries stand for no word.
+HISTORY_ENTRY, BEFORE_ENTRY, AFTER_ENTRY, FIRST_ENTRY = range(4)
+NEW_WORD = 1 << 32  # The value of the atom TAGS for a word that training never saw.
+
+WORD = cython.declare(cython.int, Atom.WORD)
+TAGS = cython.declare(cython.int, Atom.TAGS)
+TOP_TAG = cython.declare(cython.int, Atom.TOP_TAG)
+SHAPE = cython.declare(cython.int, Atom.SHAPE)
+FIXED_TAG = cython.declare(cython.int, Atom.FIXED_TAG)
+FORM = cython.declare(cython.int, Atom.FORM)
+STEM = cython.declare(cython.int, Atom.STEM)
+HINT = cython.declare(cython.int, Atom.HINT)
+CLUSTER = cython.declare(cython.int, Atom.CLUSTER)
+PREFIX_1 = cython.declare(cython.int, Atom.PREFIX_1)
+SUFFIX_1 = cython.declare(cython.int, Atom.SUFFIX_1)
+SHAPE_AND_TAGS = cython.declare(cython.int, Atom.SHAPE_AND_TAGS)
+BIAS = cython.declare(cython.int, Atom.BIAS)
+COLUMN = cython.declare(cython.int, Atom.COLUMN)
+_NEW_WORD = cython.declare(cython.ulonglong, NEW_WORD)
+_ONE_TAG = cython.declare(cython.uint, (1 << TAG_BITS) - 1)
+
+
+@cython.final
+@cython.cclass
+class Words:
+    """Atom `a` of entry `e` is `atoms[e * width + a]`, and 0 where the word has no such atom.
+
+    In training, `counts` tell the tags of words that the lexicon lacks, leaving out `fold`.
+    """
+
+    def __init__(self, lexicon: Any, columns: int, counts: TagCounts | None = None) -> None:
+        self._seen, self._clusters = lexicon.seen, lexicon.clusters
+        self._hints, self._fixed = lexicon.hints, lexicon.fixed
+        self._counts, self.fold = counts, -1
+        self._spelling = Spelling()
+        self.columns, self.width = columns, (COLUMN + columns + 7) // 8 * 8
+        self.atoms = zeros("Q", 256 * self.width)
+        atom: cython.int
+        entry: cython.int
+        for entry in (BEFORE_ENTRY, AFTER_ENTRY):
+            for atom in (WORD, TAGS, TOP_TAG, SHAPE, *range(COLUMN, COLUMN + columns)):
+                self.atoms[entry * self.width + atom] = mix(entry)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def key(self, tokens: Tokens, token: cython.Py_ssize_t) -> cython.ulonglong:
+        """Hash a token exactly as it is written, with its columns."""
+        key: cython.ulonglong = 0
+        column: cython.Py_ssize_t
+        for column in range(self.columns):
+            key = mix(key ^ self._column(tokens, token, column))
+        return key ^ hash_codes(tokens.texts.codes, tokens.starts[token], tokens.stops[token], 0)
+
+    @cython.ccall
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def describe(
+        self, entry: cython.Py_ssize_t, tokens: Tokens, token: cython.Py_ssize_t
+    ) -> cython.int:
+        """Write the atoms of a token into an entry."""
+        base: cython.Py_ssize_t = entry * self.width
+        if base + self.width > self.atoms.shape[0]:
+            with cython.gil:
+                self.atoms = grown(self.atoms, base + self.width)
+        self._spelling.read(tokens.texts, tokens.starts[token], tokens.stops[token])
+        self.atoms[base + BIAS] = 1
+        self.atoms[base + WORD] = self._spelling.part(0, self._spelling.length)
+        self.atoms[base + FORM] = self._spelling.form()
+        self.atoms[base + SHAPE] = self._spelling.shape()
+        self._affixes(base)
+        self._look_up(base)
+        self._cluster(base)
+        column: cython.Py_ssize_t
+        for column in range(self.columns):
+            self.atoms[base + COLUMN + column] = self._column(tokens, token, column)
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _column(
+        self, tokens: Tokens, token: cython.Py_ssize_t, column: cython.Py_ssize_t
+    ) -> cython.ulonglong:
+        """Hash an extra column. Each is a text of its own, after that of its word."""
+        text: cython.Py_ssize_t = token * (self.columns + 1) + column + 1
+        start: cython.Py_ssize_t = tokens.texts.bounds[text]
+        return hash_codes(tokens.texts.codes, start, tokens.texts.bounds[text + 1], 1)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _affixes(self, base: cython.Py_ssize_t) -> cython.void:
+        length: cython.Py_ssize_t = self._spelling.length
+        prefix: cython.ulonglong = 0
+        suffix: cython.ulonglong = 0
+        at: cython.Py_ssize_t
+        for at in range(5):
+            prefix = mix(prefix ^ self._spelling.folded[at]) if at < length else 0
+            suffix = mix(suffix ^ self._spelling.folded[length - 1 - at]) if at < length else 0
+            self.atoms[base + SUFFIX_1 + at] = suffix
+            if at < 4:
+                self.atoms[base + PREFIX_1 + at] = prefix
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _look_up(self, base: cython.Py_ssize_t) -> cython.void:
+        fixed: cython.uint = self._fixed.get(self.atoms[base + FORM])
+        tags: cython.uint = fixed or self._tags(self.atoms[base + WORD])
+        self.atoms[base + FIXED_TAG] = fixed
+        self.atoms[base + TAGS] = tags or _NEW_WORD
+        self.atoms[base + TOP_TAG] = tags & _ONE_TAG or _NEW_WORD
+        self.atoms[base + STEM] = 0 if tags else self._stem()
+        self.atoms[base + HINT] = self._hints.get(self.atoms[base + WORD])
+        self.atoms[base + SHAPE_AND_TAGS] = mix(self.atoms[base + SHAPE]) ^ tags
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _cluster(self, base: cython.Py_ssize_t) -> cython.void:
+        """A path is stored from the lowest bit up, with a 1 after its end."""
+        path: cython.uint = self._clusters.get(self.atoms[base + FORM])
+        if not path:
+            path = self._clusters.get(self.atoms[base + WORD])
+        self.atoms[base + CLUSTER] = path
+        self.atoms[base + CLUSTER + 1] = path & 0xF | 0x10 if path else 0
+        self.atoms[base + CLUSTER + 2] = path & 0x3F | 0x40 if path else 0
+        self.atoms[base + CLUSTER + 3] = path & 0x3FF | 0x400 if path else 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _tags(self, word: cython.ulonglong) -> cython.uint:
+        tags: cython.uint = self._seen.get(word)
+        if tags or self._counts is None:
+            return tags
+        return self._counts.summary(word, self.fold)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _stem(self) -> cython.ulonglong:
+        """Describe a word by its part after a hyphen, or else by a known stem and the ending."""
+        length: cython.Py_ssize_t = self._spelling.length
+        at: cython.Py_ssize_t
+        for at in range(length - 2, 0, -1):
+            if self._spelling.folded[at] == 0x2D:
+                return _NEW_WORD | self._tags(self._spelling.part(at + 1, length))
+        for at in range(length - 1, max(length - 4, (length - 1) // 2), -1):
+            top: cython.uint = self._tags(self._spelling.part(0, at)) & _ONE_TAG
+            if top:
+                return self._spelling.part(at, length) ^ top
+        return 0

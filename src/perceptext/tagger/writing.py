@@ -1,0 +1,243 @@
+"""Write the sentences in a decoder as word/TAG text, JSON Lines or CoNLL-U, without the GIL."""
+
+import json
+import unicodedata
+from typing import Any
+
+import cython
+
+if cython.compiled:
+    from cython.cimports.perceptext.tagger.decoder import Decoder
+    from cython.cimports.perceptext.text.chars import FOLDED, LETTER, SPACE, TRAITS
+    from cython.cimports.perceptext.text.output import Output
+    from cython.cimports.perceptext.text.tokens import Tokens
+else:
+    from perceptext.tagger.decoder import Decoder
+    from perceptext.text.chars import FOLDED, LETTER, SPACE, TRAITS
+    from perceptext.text.output import Output
+    from perceptext.text.tokens import Tokens
+
+FORMATS = ("text", "jsonl", "conllu")
+_PHRASES: list[str] = []
+
+
+def _phrase(text: str) -> int:
+    _PHRASES.append(text)
+    return len(_PHRASES) - 1
+
+
+BLANK = cython.declare(cython.int, _phrase(" "))
+NEWLINE = cython.declare(cython.int, _phrase("\n"))
+SLASH = cython.declare(cython.int, _phrase("/"))
+POINT = cython.declare(cython.int, _phrase("."))
+TAB = cython.declare(cython.int, _phrase("\t"))
+DASH = cython.declare(cython.int, _phrase("-"))
+BAR = cython.declare(cython.int, _phrase("|"))
+NOTHING = cython.declare(cython.int, _phrase("_"))
+JSON_TEXT = cython.declare(cython.int, _phrase('{"text": "'))
+QUOTE = cython.declare(cython.int, _phrase('"'))
+JSON_START = cython.declare(cython.int, _phrase(', "start": '))
+JSON_END = cython.declare(cython.int, _phrase(', "end": '))
+JSON_TOKENS = cython.declare(cython.int, _phrase(', "tokens": ['))
+JSON_TOKENS_ALONE = cython.declare(cython.int, _phrase('{"tokens": ['))
+JSON_CONFIDENCE = cython.declare(cython.int, _phrase(', "confidence": '))
+JSON_NEXT = cython.declare(cython.int, _phrase("}, "))
+JSON_LAST = cython.declare(cython.int, _phrase("}]}\n"))
+SENTENCE_ID = cython.declare(cython.int, _phrase("# sent_id = "))
+SENTENCE_TEXT = cython.declare(cython.int, _phrase("\n# text = "))
+RANGE_FIELDS = cython.declare(cython.int, _phrase("\t_" * 7 + "\t"))
+NO_SPACE = cython.declare(cython.int, _phrase("SpaceAfter=No"))
+CONFIDENCE = cython.declare(cython.int, _phrase("Confidence="))
+FIRST_TAG = cython.declare(cython.int, len(_PHRASES))
+
+
+def _tag_phrase(tag: str, format: str, column: int) -> str:
+    """Return a tag with all the fixed text around it."""
+    if format == "conllu":
+        return "\t" + "".join([f"{tag if at == column else '_'}\t" for at in range(2, 9)])
+    return f"/{tag}" if format == "text" else '", "tag": ' + json.dumps(tag, ensure_ascii=False)
+
+
+@cython.final
+@cython.cclass
+class Writer:
+    """Writes one batch. In CoNLL-U the tags go in `column`, counted from 0."""
+
+    _decoder: Decoder
+    _tokens: Tokens
+    _out: Output
+    _format: cython.int
+    _confident: cython.bint
+    _offset: cython.longlong
+
+    def __init__(self, tags: Any, format: str, column: int, confident: cython.bint) -> None:
+        self._out = Output([*_PHRASES, *[_tag_phrase(tag, format, column) for tag in tags]])
+        self._format, self._confident = FORMATS.index(format), confident
+
+    def write(self, decoder: Decoder, offset: cython.longlong) -> bytes:
+        """Return the decoded text, which begins at `offset` in the whole input, as UTF-8.
+
+        Words that came already split have no offsets, which an `offset` of -1 says.
+        """
+        self._decoder, self._tokens, self._offset = decoder, decoder.tokens, offset
+        sentence: cython.Py_ssize_t
+        with cython.nogil:
+            for sentence in range(self._tokens.sentence_count):
+                first: cython.Py_ssize_t = self._tokens.sentence_bounds[sentence]
+                stop: cython.Py_ssize_t = self._tokens.sentence_bounds[sentence + 1]
+                if self._format == 0:
+                    self._slashed(first, stop)
+                elif self._format == 1:
+                    self._json(first, stop)
+                else:
+                    self._conllu(first, stop)
+        data = self._out.take()
+        if self._format == 2 and not data.isascii():  # CoNLL-U requires this normal form.
+            return unicodedata.normalize("NFC", data.decode()).encode()
+        return data
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def _slashed(self, first: cython.Py_ssize_t, stop: cython.Py_ssize_t) -> cython.int:
+        token: cython.Py_ssize_t
+        for token in range(first, stop):
+            self._words(token, token)
+            self._out.phrase(FIRST_TAG + self._decoder.labels[token])
+            self._confidence(SLASH, token)
+            self._out.phrase(BLANK if token + 1 < stop else NEWLINE)
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def _json(self, first: cython.Py_ssize_t, stop: cython.Py_ssize_t) -> cython.int:
+        if self._offset >= 0:
+            self._out.phrase(JSON_TEXT)
+            self._words(first, stop - 1)
+            self._out.phrase(QUOTE)
+            self._offsets(first, stop - 1)
+        self._out.phrase(JSON_TOKENS if self._offset >= 0 else JSON_TOKENS_ALONE)
+        token: cython.Py_ssize_t
+        for token in range(first, stop):
+            self._out.phrase(JSON_TEXT)
+            self._words(token, token)
+            self._out.phrase(FIRST_TAG + self._decoder.labels[token])
+            if self._offset >= 0:
+                self._offsets(token, token)
+            self._confidence(JSON_CONFIDENCE, token)
+            self._out.phrase(JSON_NEXT if token + 1 < stop else JSON_LAST)
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def _conllu(self, first: cython.Py_ssize_t, stop: cython.Py_ssize_t) -> cython.int:
+        """A sentence's id is its offset, which a thread knows without waiting for the others."""
+        self._out.phrase(SENTENCE_ID)
+        self._out.number(self._offset + self._tokens.starts[first], 1)
+        self._out.phrase(SENTENCE_TEXT)
+        token: cython.Py_ssize_t
+        for token in range(first, stop):
+            self._words(token, token)
+            if token + 1 < stop and not self._touches_next(token):
+                self._out.phrase(BLANK)
+        self._out.phrase(NEWLINE)
+        last: cython.Py_ssize_t = first - 1  # The last word of the contraction that we are in.
+        for token in range(first, stop):
+            if token > last and self._has_clitic(token, stop):
+                last = self._range_line(token, first, stop)
+            self._out.number(token - first + 1, 1)
+            self._out.phrase(TAB)
+            self._words(token, token)
+            self._out.phrase(FIRST_TAG + self._decoder.labels[token])
+            self._misc(token, token > last and self._touches_next(token), self._confident)
+        return self._out.phrase(NEWLINE)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def _range_line(
+        self, token: cython.Py_ssize_t, first: cython.Py_ssize_t, stop: cython.Py_ssize_t
+    ) -> cython.Py_ssize_t:
+        """Write the line of a contraction, such as "don't", and return its last word."""
+        last: cython.Py_ssize_t = token
+        while self._has_clitic(last, stop):
+            last += 1
+        self._out.number(token - first + 1, 1)
+        self._out.phrase(DASH)
+        self._out.number(last - first + 1, 1)
+        self._out.phrase(TAB)
+        self._words(token, last)
+        self._out.phrase(RANGE_FIELDS)
+        self._misc(last, self._touches_next(last), False)
+        return last
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def _misc(
+        self, token: cython.Py_ssize_t, no_space: cython.bint, confident: cython.bint
+    ) -> cython.int:
+        if confident:
+            self._confidence(CONFIDENCE, token)
+            if no_space:
+                self._out.phrase(BAR)
+        if no_space or not confident:
+            self._out.phrase(NO_SPACE if no_space else NOTHING)
+        return self._out.phrase(NEWLINE)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _touches_next(self, token: cython.Py_ssize_t) -> cython.bint:
+        after: cython.Py_ssize_t = self._tokens.stops[token]
+        return after < self._tokens.texts.bounds[1] and not self._traits(after) & SPACE
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _has_clitic(self, token: cython.Py_ssize_t, stop: cython.Py_ssize_t) -> cython.bint:
+        """Say whether the tokenizer split this word from the next one within a run of letters."""
+        joint: cython.Py_ssize_t = self._tokens.stops[token]
+        if token + 1 == stop or self._tokens.starts[token + 1] != joint:
+            return False
+        apostrophe: cython.bint = self._traits(joint) & FOLDED == 0x27
+        after: cython.Py_ssize_t = min(joint + apostrophe, self._tokens.stops[token + 1] - 1)
+        return self._traits(joint - 1) & self._traits(after) & LETTER != 0
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _traits(self, at: cython.Py_ssize_t) -> cython.uint:
+        return TRAITS[self._tokens.texts.codes[at]]
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def _words(self, first: cython.Py_ssize_t, last: cython.Py_ssize_t) -> cython.int:
+        start: cython.Py_ssize_t = self._tokens.starts[first]
+        return self._out.text(self._tokens.texts, start, self._tokens.stops[last], self._format == 1)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def _offsets(self, first: cython.Py_ssize_t, last: cython.Py_ssize_t) -> cython.int:
+        self._out.phrase(JSON_START)
+        self._out.number(self._offset + self._tokens.starts[first], 1)
+        self._out.phrase(JSON_END)
+        return self._out.number(self._offset + self._tokens.stops[last], 1)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def _confidence(self, label: cython.int, token: cython.Py_ssize_t) -> cython.int:
+        if self._confident:
+            parts: cython.int = cython.cast(cython.int, self._decoder.confidences[token] * 1e4 + 0.5)
+            self._out.phrase(label)
+            self._out.number(parts // 10000, 1)
+            self._out.phrase(POINT)
+            self._out.number(parts % 10000, 4)
+        return 0
