@@ -5,6 +5,7 @@ the description, and after the word "Examples:" the examples.
 """
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -29,12 +30,14 @@ examples:
   perceptext classify -m tickets.model "I was charged twice"
 
 For a command's options, run: perceptext COMMAND --help"""
+_OBJECTS_PER_COLLECTION = 100_000  # Rows come and go in their thousands, and form no cycles.
 _CLOSED_PIPE = 141  # What a shell reports for a program that SIGPIPE ended.
 
 
 def run(argv: list[str]) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     try:
         args = _parse(argv)
         status = args.run(args)

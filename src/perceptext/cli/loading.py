@@ -3,6 +3,7 @@
 import os
 from typing import Any
 
+import perceptext
 from perceptext import models
 from perceptext.engine import modelfile
 from perceptext.errors import ModelFileError
@@ -25,14 +26,12 @@ def open_model(name: str, kind: str | None = None) -> modelfile.ModelFile:
     return stored
 
 
+def model_class(kind: str) -> Any:
+    return perceptext.Tagger if kind == "tagger" else perceptext.Classifier
+
+
 def build_model(stored: modelfile.ModelFile) -> Any:
-    if stored.kind == "tagger":
-        from perceptext.tagger.model import Tagger
-
-        return Tagger.from_file(stored)
-    from perceptext.classifier.model import Classifier
-
-    return Classifier.from_file(stored)
+    return model_class(stored.kind).from_file(stored)
 
 
 def load_model(name: str, kind: str) -> Any:

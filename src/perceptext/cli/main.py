@@ -8,9 +8,9 @@ def main(argv: list[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
     try:
         if argv[:1] == ["mail"]:  # It starts once per message, so it cannot wait for argparse.
-            from perceptext.cli import mail
+            from perceptext.cli.mail import main as mail
 
-            return mail.main(argv[1:])
+            return mail(argv[1:])
         from perceptext.cli import dispatch
 
         return dispatch.run(argv)

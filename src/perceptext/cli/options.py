@@ -9,6 +9,10 @@ def add_encoding(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_json(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON")
+
+
 def add_output(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--output", metavar="FILE", help="write here, all at once (default: standard output)"
@@ -25,3 +29,42 @@ def positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"expected a whole number from 1 up, not {text!r}")
     return int(text)
+
+
+def add_table_options(parser: argparse.ArgumentParser, *, labelled: bool) -> None:
+    group = parser.add_argument_group("tables of texts (by default, found from the contents)")
+    group.add_argument(
+        "--text-column",
+        action="append",
+        metavar="COLUMN",
+        help="the texts' column, by name or from 1; repeat it to join several",
+    )
+    if labelled:
+        group.add_argument("--label-column", metavar="COLUMN", help="the labels' column, likewise")
+    group.add_argument(
+        "--header",
+        action=argparse.BooleanOptionalAction,
+        help="whether the first row names the columns",
+    )
+    group.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")
+
+
+def add_tagged_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("tagged sentences (by default, found from the contents)")
+    group.add_argument("--format", choices=("conllu", "columns", "slash"), help="the files' format")
+    group.add_argument(
+        "--tag-column", metavar="COLUMN", help="upos, xpos and so on, or a number from 1"
+    )
+
+
+def refuse(args: argparse.Namespace, names: tuple[str, ...], reason: str) -> None:
+    """Stop if one of these options was given, rather than ignore it."""
+    for name in names:
+        if getattr(args, name, None) is not None:
+            args.usage_error(f"--{name.replace('_', '-')} {reason}")
+
+
+def probability(text: str) -> float:
+    if not 0 <= float(text) <= 1:
+        raise argparse.ArgumentTypeError(f"expected a number from 0 to 1, not {text!r}")
+    return float(text)

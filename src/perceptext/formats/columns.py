@@ -20,9 +20,9 @@ def column_sentences(
             if sentence:
                 sentences.append(sentence)
                 sentence = []
-        elif len(fields) == width and not (is_comment(line) and not sentence):
+        elif len(fields) == width and (sentence or not is_remark(line)):
             sentence.append(tuple(fields))
-        elif not line.startswith("#"):
+        elif sentence or not line.startswith(("# ", "#\t")):
             raise DataError(
                 f"{name}, line {block.line + number}: there are {len(fields)} columns here, and "
                 f"{width} on other lines. Give each word a line, with a value in every column."
@@ -40,8 +40,9 @@ def split_fields(line: str, separator: str) -> list[str]:
 
 
 @cython.ccall
-def is_comment(line: str) -> bool:
-    return line.startswith("# ") and " = " in line
+def is_remark(line: str) -> cython.bint:
+    """Know the start of a document, and a comment such as `# id = 7`. A word may be `#`."""
+    return line.startswith("-DOCSTART-") or (line.startswith("# ") and " = " in line)
 
 
 def slashed_sentences(block: Block, name: str) -> list[list[tuple[str, ...]]]:

@@ -11,6 +11,11 @@ from perceptext.engine.arrays import grown, zeros
 from perceptext.errors import DataError
 from perceptext.formats.lines import Block, whole_lines, whole_sentences
 
+if cython.compiled:
+    from cython.cimports.perceptext.formats.scanning import count, find
+else:
+    from perceptext.formats.scanning import count, find
+
 COLUMNS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
 
 
@@ -50,12 +55,10 @@ class Batch:
 
     def words(self) -> list[list[str]]:
         """Return the words of each sentence."""
-        word: cython.Py_ssize_t
         return self._by_sentence([self._field(word, 1) for word in range(self._count)])
 
     def tagged(self, column: cython.int) -> list[list[tuple[str, ...]]]:
         """Return the `(word, tag)` pairs of each sentence."""
-        word: cython.Py_ssize_t
         return self._by_sentence(
             [(self._field(word, 1), self._field(word, column)) for word in range(self._count)]
         )
@@ -104,13 +107,9 @@ class Batch:
         start: cython.Py_ssize_t = 0
         closed: cython.Py_ssize_t = 0
         stop: cython.Py_ssize_t
-        tabs: cython.Py_ssize_t
         while start <= length:
-            stop, tabs = start, 0
-            while stop < length and text[stop] != "\n":
-                tabs += text[stop] == "\t"
-                stop += 1
-            if tabs == 9 and "0" <= text[start] <= "9":
+            stop = find(text, "\n", start, length)
+            if count(text, "\t", start, stop) == 9 and "0" <= text[start] <= "9":
                 self._add_if_word(start)
             elif stop == start or text[start] != "#":
                 if text[start:stop].strip():

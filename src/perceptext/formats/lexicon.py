@@ -6,22 +6,28 @@ from perceptext.engine.files import StrPath
 from perceptext.errors import DataError
 from perceptext.formats.columns import split_fields
 from perceptext.formats.lines import whole_lines
-from perceptext.formats.opening import name_of, read_chunks
+from perceptext.formats.opening import Notify, name_of, read_chunks
 
 
-def read_lexicon(path: StrPath, encoding: str | None = None) -> dict[str, list[str]]:
+def read_lexicon(
+    path: StrPath, encoding: str | None = None, notify: Notify | None = None
+) -> dict[str, list[str]]:
     """Read lines of a word and its tags. A word may come on several lines."""
     lexicon: dict[str, list[str]] = {}
-    for _, (word, *rest) in _entries(path, encoding, "a word and then its tags"):
+    for _, (word, *rest) in _entries(path, encoding, notify, "a word and then its tags"):
         tags = lexicon.setdefault(word, [])
         tags += [tag for tag in dict.fromkeys(" ".join(rest).split()) if tag not in tags]
     return lexicon
 
 
-def read_clusters(path: StrPath, encoding: str | None = None) -> dict[str, str]:
+def read_clusters(
+    path: StrPath, encoding: str | None = None, notify: Notify | None = None
+) -> dict[str, str]:
     """Read lines of a bit string, a word and perhaps a count, as wcluster's `paths` has them."""
     clusters = {}
-    for number, (bits, word, *_) in _entries(path, encoding, "a bit string and then a word"):
+    for number, (bits, word, *_) in _entries(
+        path, encoding, notify, "a bit string and then a word"
+    ):
         if bits.strip("01"):
             raise DataError(
                 f"{name_of(path)}, line {number}: {bits[:40]!r} is not a bit string. "
@@ -31,9 +37,11 @@ def read_clusters(path: StrPath, encoding: str | None = None) -> dict[str, str]:
     return clusters
 
 
-def _entries(path: StrPath, encoding: str | None, shape: str) -> Iterator[tuple[int, list[str]]]:
+def _entries(
+    path: StrPath, encoding: str | None, notify: Notify | None, shape: str
+) -> Iterator[tuple[int, list[str]]]:
     name = name_of(path)
-    for block in filter(None, whole_lines(read_chunks(path, encoding), name)):
+    for block in filter(None, whole_lines(read_chunks(path, encoding, notify, stalls=False), name)):
         for number, line in enumerate(block.lines(), block.line):
             fields = split_fields(line, "\t" if "\t" in line.strip() else " ")
             if len(fields) == 1:

@@ -5,11 +5,14 @@ Mac programs write, does it end at CR.
 """
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from perceptext.errors import DataError
+from perceptext.formats.scanning import count
 
 MAX_CHARACTERS = 1 << 25  # In one line, row or sentence.
+_OPENING_CHARACTERS = 1 << 17
 
 
 class Block(NamedTuple):
@@ -26,7 +29,8 @@ class Block(NamedTuple):
 
 def too_long(name: str, line: int, thing: str, remedy: str) -> DataError:
     return DataError(
-        f"{name}, line {line}: a {thing} passes the limit of {MAX_CHARACTERS:,} characters. {remedy}"
+        f"{name}, line {line}: a {thing} passes the limit of {MAX_CHARACTERS:,} characters. "
+        + remedy
     )
 
 
@@ -45,7 +49,7 @@ def whole_lines(chunks: Iterable[str | None], name: str) -> Iterator[Block | Non
             raise too_long(name, line, "line", "Break it into shorter lines.")
         if cut:
             block = Block("".join([*held, chunk[:cut]]), line)
-            held, size, line = [], 0, line + chunk.count("\n")
+            held, size, line = [], 0, line + count(chunk, "\n", 0, cut)
             yield block
         held.append(chunk[cut:])
         size += len(chunk) - cut
@@ -61,10 +65,10 @@ def whole_sentences(blocks: Iterable[Block | None], name: str) -> Iterator[Block
         if block is None:
             yield None
             continue
-        cut, later = _last_blank_line(block.text)
+        cut = _after_last_blank_line(block.text)
         if cut:
             yield Block("".join([*held, block.text[:cut]]), line)
-            held, size, line = [], 0, block.line + block.text.count("\n") - later
+            held, size, line = [], 0, block.line + count(block.text, "\n", 0, cut)
         held.append(block.text[cut:])
         size += len(block.text) - cut
         if size > MAX_CHARACTERS:
@@ -73,12 +77,28 @@ def whole_sentences(blocks: Iterable[Block | None], name: str) -> Iterator[Block
         yield Block("".join(held), line)
 
 
-def _last_blank_line(text: str) -> tuple[int, int]:
-    """Return where the last blank line ends, or 0, and the number of line ends after it."""
-    stop, later = text.rfind("\n") + 1, 0
+def _after_last_blank_line(text: str) -> int:
+    stop = text.rfind("\n") + 1
     while stop:
         start = text.rfind("\n", 0, stop - 1) + 1
         if not text[start:stop].strip(" \t\r\n"):
             break
-        stop, later = start, later + 1
-    return stop, later
+        stop = start
+    return stop
+
+
+def with_opening(blocks: Iterator[Block | None]) -> tuple[Block, Iterator[Block | None]]:
+    """Return enough of a file's start to tell its shape by, and all its blocks with that first."""
+    held: list[Block] = []
+    stall: list[None] = []
+    size = 0
+    for block in blocks:
+        if block is not None:
+            held.append(block)
+            size += len(block.text)
+        elif held:
+            stall.append(block)
+        if stall or size >= _OPENING_CHARACTERS:
+            break
+    opening = Block("".join(block.text for block in held), held[0].line if held else 1)
+    return opening, chain([opening] if held else [], stall, blocks)

@@ -9,7 +9,7 @@ import os
 import select
 import stat
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import nullcontext
 from io import BufferedReader
 from itertools import chain
@@ -17,7 +17,9 @@ from typing import TypeAlias
 
 from perceptext.engine.files import StrPath
 from perceptext.errors import DataError
+from perceptext.formats.scanning import count
 
+Blocks: TypeAlias = Iterator[bytes | None]
 Notify: TypeAlias = Callable[[str], object]  # Told of each choice that a reader makes.
 
 BLOCK_BYTES = 1 << 18
@@ -35,13 +37,15 @@ def name_of(path: StrPath) -> str:
 
 
 def read_chunks(
-    path: StrPath, encoding: str | None = None, notify: Notify | None = None
+    path: StrPath, encoding: str | None = None, notify: Notify | None = None, *, stalls: bool = True
 ) -> Iterator[str | None]:
     """Yield the text of a file, or of standard input for "-", with its line ends untouched."""
-    return decode(read_blocks(path), name_of(path), encoding, notify)
+    name = name_of(path)
+    encoding, blocks = choose_encoding(read_blocks(path, stalls), name, encoding, notify)
+    yield from decode(blocks, name, encoding)
 
 
-def read_blocks(path: StrPath) -> Iterator[bytes | None]:
+def read_blocks(path: StrPath, stalls: bool) -> Generator[bytes | None, None, None]:
     try:
         with nullcontext(_stdin()) if os.fspath(path) == "-" else open(path, "rb") as file:
             if file.peek(8).startswith(_COMPRESSED):
@@ -49,7 +53,7 @@ def read_blocks(path: StrPath) -> Iterator[bytes | None]:
 
                 yield from expand(file, name_of(path), BLOCK_BYTES)
             else:
-                yield from _plain_blocks(file)
+                yield from _plain_blocks(file, stalls)
     except OSError as error:
         reason = error.strerror or error
         raise DataError(f"Cannot read {name_of(path)}: {reason}. Check the path.") from error
@@ -61,8 +65,8 @@ def _stdin() -> BufferedReader:
     return sys.stdin.buffer  # type: ignore[return-value]
 
 
-def _plain_blocks(file: BufferedReader) -> Iterator[bytes | None]:
-    if stat.S_ISREG(os.fstat(file.fileno()).st_mode):
+def _plain_blocks(file: BufferedReader, stalls: bool) -> Blocks:
+    if not stalls or stat.S_ISREG(os.fstat(file.fileno()).st_mode):
         yield from iter(lambda: file.read(BLOCK_BYTES), b"")
         return
     held = bytearray()
@@ -85,19 +89,21 @@ def _stalls(file: BufferedReader, last_read: int) -> bool:
     return not select.select([file], [], [], patience)[0]
 
 
-def decode(
-    blocks: Iterator[bytes | None],
-    name: str,
-    encoding: str | None = None,
-    notify: Notify | None = None,
-) -> Iterator[str | None]:
+def choose_encoding(
+    blocks: Blocks, name: str, encoding: str | None, notify: Notify | None
+) -> tuple[str, Blocks]:
+    """Return the encoding that was named, or else the one that chardet finds, and the blocks."""
+    if encoding is not None:
+        return encoding, blocks
+    start = _opening_blocks(blocks)
+    encoding = _detect(b"".join(filter(None, start)), name)
+    if notify and not encoding.startswith("utf"):
+        notify(f"{name}: read as {encoding}. If that is wrong, use --encoding.")
+    return encoding, chain(_drained(start), blocks)
+
+
+def decode(blocks: Blocks, name: str, encoding: str) -> Iterator[str | None]:
     """Decode strictly: a byte that does not fit the encoding is an error, never a wrong letter."""
-    if encoding is None:
-        start = _opening_blocks(blocks)
-        blocks = chain(_drained(start), blocks)
-        encoding = _detect(b"".join(filter(None, start)), name)
-        if notify and not encoding.startswith("utf"):
-            notify(f"{name}: read as {encoding}. If that is wrong, use --encoding.")
     decoder = _decoder(encoding)
     line, first = 1, True
     for block in chain(blocks, [b""]):
@@ -113,7 +119,7 @@ def decode(
                 "Name the file's encoding with --encoding, such as --encoding cp1252."
             ) from None
         if text:
-            line += text.count("\n")
+            line += count(text, "\n", 0, len(text))
             yield text.removeprefix("\ufeff") if first else text
             first = False
 
@@ -128,7 +134,7 @@ def _opening_blocks(blocks: Iterable[bytes | None]) -> list[bytes | None]:
     return start
 
 
-def _drained(blocks: list[bytes | None]) -> Iterator[bytes | None]:
+def _drained(blocks: list[bytes | None]) -> Blocks:
     while blocks:
         yield blocks.pop(0)
 

@@ -1,19 +1,32 @@
 """Read tagged sentences from CoNLL-U, column files and word/TAG text."""
 
+import warnings
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import chain
-from typing import TypeAlias
+from collections.abc import Collection, Iterable, Iterator
+from operator import itemgetter
+from typing import Protocol, TypeAlias
 
 from perceptext.engine.files import StrPath
 from perceptext.errors import DataError
-from perceptext.formats import columns, conllu
-from perceptext.formats.lines import Block, whole_lines, whole_sentences
-from perceptext.formats.opening import Notify, name_of, read_chunks
+from perceptext.formats import columns, conllu, opening
+from perceptext.formats.lines import Block, whole_lines, whole_sentences, with_opening
+from perceptext.formats.opening import Notify
 
 Sentence: TypeAlias = list[tuple[str, ...]]
 
 FORMATS = ("conllu", "columns", "slash")
+_SAMPLE_LINES = 1000
+_WORD_NAMES = {"word", "words", "token", "tokens", "form"}
+_TAG_NAMES = {"tag", "tags", "label", "labels", "pos", "upos", "xpos", "ner", "chunk"}
+
+
+class Model(Protocol):
+    """A tagger, as far as choosing the columns to read for it goes."""
+
+    @property
+    def tags(self) -> Collection[str]: ...
+    @property
+    def columns(self) -> int: ...
 
 
 def read_tagged(
@@ -23,42 +36,146 @@ def read_tagged(
     tag_column: str | int | None = None,
     encoding: str | None = None,
     notify: Notify | None = None,
+    model: Model | None = None,
 ) -> Iterator[Sentence]:
-    """Yield each sentence as `[(word, *extra_columns, tag), ...]`."""
-    name = name_of(path)
-    chunks = (chunk for chunk in read_chunks(path, encoding, notify) if chunk is not None)
-    blocks = filter(None, whole_lines(chunks, name))
-    first = next((block for block in blocks if block.text.strip()), None)
-    if first is None:
-        raise DataError(f"{name} is empty. Name a file of tagged sentences.")
-    lines = [line for line in first.lines()[:1000] if line.strip()]
-    blocks = chain([first], blocks)
-    format = format or _format_of(first, lines)
-    if format == "conllu":
-        column = conllu.COLUMNS.index(str(tag_column or "upos").lower())
-        for block in filter(None, whole_sentences(blocks, name)):
-            yield from conllu.Batch(block, name).tagged(column)
-    elif format == "slash":
-        for block in blocks:
-            yield from map(columns.as_bio, columns.slashed_sentences(block, name))
-    else:
-        yield from _columns(blocks, name, lines, tag_column)
+    """Yield each sentence as `[(word, *extra_columns, tag), ...]`.
+
+    `tag_column` counts from 1, or names a column of CoNLL-U. Without it, the tags come from the
+    column that fits the `model`, or else from UPOS or the last column.
+    """
+    name = opening.name_of(path)
+    chunks = opening.read_chunks(path, encoding, notify, stalls=False)
+    start, blocks = with_opening(whole_lines(chunks, name))
+    reader = _Reader(name, start, None if tag_column is None else str(tag_column), model, notify)
+    format = format or _format_of(start, name)
+    if format not in FORMATS:
+        raise DataError(f"There is no format {format!r}. Choose from {', '.join(FORMATS)}.")
+    found = False
+    for sentences in getattr(reader, format)(filter(None, blocks)):
+        found = found or bool(sentences)
+        yield from sentences
+    if not found:
+        raise DataError(f"{name} has no sentences. Name a file of tagged words.")
 
 
-def _format_of(first: Block, lines: list[str]) -> str:
-    if conllu.looks_like_conllu(first.text):
+def _format_of(start: Block, name: str) -> str:
+    if conllu.looks_like_conllu(start.text) or ".conllu" in name[-12:].lower():
         return "conllu"
-    tokens = " ".join(lines).split()
-    return "slash" if sum("/" in token[1:] for token in tokens) > 0.7 * len(tokens) else "columns"
+    tokens = start.text[:20_000].split()
+    slashed = sum("/" in token[1:] for token in tokens)
+    return "slash" if slashed > 0.6 * len(tokens) else "columns"
 
 
-def _columns(
-    blocks: Iterable[Block], name: str, lines: list[str], tag_column: str | int | None
-) -> Iterator[Sentence]:
-    separator = "\t" if 2 * sum("\t" in line.strip() for line in lines) >= len(lines) else " "
-    widths = Counter(len(columns.split_fields(line, separator)) for line in lines)
-    width = widths.most_common(1)[0][0]
-    keep = int(tag_column or width)
-    for block in filter(None, whole_sentences(blocks, name)):
-        for sentence in columns.column_sentences(block, name, separator, width):
-            yield columns.as_bio([row[:keep] for row in sentence] if keep < width else sentence)
+class _Reader:
+    """Has a method for each format, which yields the sentences in batches."""
+
+    def __init__(
+        self, name: str, start: Block, asked: str | None, model: Model | None, notify: Notify | None
+    ) -> None:
+        self._name, self._asked, self._model = name, asked, model
+        self._lines = [line for line in start.lines()[:_SAMPLE_LINES] if line.strip()]
+        self._notify = notify or (lambda _: None)
+        self._warn = notify or warnings.warn
+
+    def slash(self, blocks: Iterable[Block]) -> Iterator[list[Sentence]]:
+        self._tag_column([], [1], 2)
+        self._check_extra_columns(0)
+        for block in blocks:
+            yield list(map(columns.as_bio, columns.slashed_sentences(block, self._name)))
+
+    def conllu(self, blocks: Iterable[Block]) -> Iterator[list[Sentence]]:
+        rows = [line.split("\t") for line in self._lines if line.count("\t") == 9]
+        column = self._tag_column(rows, [3, 4, 5, 7], 10, conllu.COLUMNS)
+        title = conllu.COLUMNS[column].upper()
+        self._check_extra_columns(0)
+        self._notify(f"{self._name}: tags from the {title} column.")
+        untagged = tagged = 0
+        for block in filter(None, whole_sentences(blocks, self._name)):
+            sentences = conllu.Batch(block, self._name).tagged(column)
+            kept = [each for each in sentences if each[0][1] != "_" or _has_tags(each)]
+            tagged, untagged = tagged + len(kept), untagged + len(sentences) - len(kept)
+            yield kept if title in ("UPOS", "XPOS") else sentences
+        if untagged and not tagged:
+            raise DataError(
+                f"{self._name} has no tags: its {title} column is _ throughout. "
+                "Choose another with --tag-column, or name a tagged file."
+            )
+        if untagged and title in ("UPOS", "XPOS"):
+            self._warn(f"{self._name}: skipped the sentences with no {title} tags ({untagged:,}).")
+
+    def columns(self, blocks: Iterable[Block]) -> Iterator[list[Sentence]]:
+        lines = [line for line in self._lines if not columns.is_remark(line)] or self._lines
+        if not lines:
+            return
+        separator = "\t" if 2 * sum("\t" in line.strip() for line in lines) >= len(lines) else " "
+        rows = [columns.split_fields(line, separator) for line in lines]
+        width = Counter(map(len, rows)).most_common(1)[0][0]
+        headed = _is_header(rows[0]) and len(rows[0]) == width
+        wanted = self._wanted([row for row in rows[headed:] if len(row) == width], width)
+        if headed:
+            self._warn(f"{self._name}: took the first line for the names of the columns.")
+        for block in filter(None, whole_sentences(blocks, self._name)):
+            sentences = columns.column_sentences(block, self._name, separator, width)
+            if headed and sentences:
+                sentences, headed = list(filter(None, [sentences[0][1:], *sentences[1:]])), False
+            if len(wanted) < width:
+                sentences = [list(map(itemgetter(*wanted), each)) for each in sentences]
+            yield list(map(columns.as_bio, sentences))
+
+    def _wanted(self, rows: list[list[str]], width: int) -> list[int]:
+        """Choose the columns of the word, of the extra input and of the tag."""
+        if width < 2:
+            raise DataError(
+                f"{self._name} has no tags. Give CoNLL-U, word/TAG text, or a word and its tag "
+                "on each line, separated by a tab or a space."
+            )
+        word = int(width > 2 and len(rows) > 1 and all(row[0].isdecimal() for row in rows))
+        tag = self._tag_column(rows, list(range(width - 1, word, -1)), width, first=word + 1)
+        extra = list(range(word + 1, tag))
+        self._check_extra_columns(len(extra))
+        extra = extra[: self._model.columns] if self._model else extra
+        if width > 2:
+            more = "".join(f"extra input from column {at + 1}, " for at in extra)
+            self._notify(
+                f"{self._name}: words from column {word + 1}, {more}tags from column {tag + 1}."
+            )
+        return [word, *extra, tag]
+
+    def _tag_column(
+        self,
+        rows: list[list[str]],
+        likely: list[int],
+        width: int,
+        names: tuple[str, ...] = (),
+        first: int = 1,
+    ) -> int:
+        """Return the column that was asked for, or the one that fits, or the first `likely`."""
+        if self._asked is None:
+            tags = set(self._model.tags) - {"_"} if self._model else set()
+            found = {at: [row[at] for row in rows if row[at] in tags] for at in likely}
+            fitting = [at for at in likely if 2 * len(found[at]) > len(rows)]
+            return max(fitting or likely[:1], key=lambda at: (len(set(found[at])), len(found[at])))
+        allowed = range(2 if names else first, width - bool(names))
+        for at in allowed:
+            if self._asked.lower() in (str(at + 1), *names[at : at + 1]):
+                return at
+        choices = ", ".join(names[at] if names else str(at + 1) for at in allowed)
+        raise DataError(
+            f"{self._name} has no tags in column {self._asked!r}. "
+            f"Give --tag-column one of: {choices}."
+        )
+
+    def _check_extra_columns(self, found: int) -> None:
+        if self._model and self._model.columns > found:
+            raise DataError(
+                f"The model needs {self._model.columns} more between each word and its tag, but "
+                f"{self._name} has {found} such columns. Give it the columns that it learned from."
+            )
+
+
+def _has_tags(sentence: Sentence) -> bool:
+    return any(tag != "_" for _, tag in sentence)
+
+
+def _is_header(row: list[str]) -> bool:
+    return bool(row) and row[0].lower() in _WORD_NAMES and row[-1].lower() in _TAG_NAMES

@@ -1,0 +1,158 @@
+"""Label a text, each line of standard input, or each row of a file.
+
+A table keeps its rows and columns, and gains a label and a probability.
+
+Examples:
+  perceptext classify "You have won a free cruise"
+  tail -f chat.log | perceptext classify -m topics.model --threshold 0.8
+  perceptext classify -m tickets.model -i new.xlsx -o sorted.csv --top 3
+"""
+
+import argparse
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, nullcontext
+from functools import partial
+from itertools import chain
+from typing import Any
+
+from perceptext.classifier.model import UNSURE, Classifier
+from perceptext.cli import options
+from perceptext.cli.console import check_output, note, output, write_all
+from perceptext.cli.loading import MODEL_HELP, load_model
+from perceptext.cli.progress import counted
+from perceptext.engine.threads import ordered_map
+from perceptext.errors import DataError
+from perceptext.formats import writers
+from perceptext.formats.table import Batch, Hints, Table
+
+_DEFAULT_NOTE = (
+    "Using the bundled model sms-spam, which was trained on English text messages (the SMS Spam "
+    "Collection). For other texts, train a model and name it with -m."
+)
+_FORMAT_OF_SUFFIX = {".csv": "csv", ".tsv": "csv", ".jsonl": "jsonl", ".ndjson": "jsonl"}
+_FORMAT_OF_TABLE = {"lines": "text", "fasttext": "text", "jsonl": "jsonl"}
+_UNWRITABLE = {".xlsx", ".xls", ".ods", ".gz", ".bz2", ".xz", ".zip", ".zst"}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("text", nargs="?", metavar="TEXT", help="one text (default: the lines of standard input)")
+    add("-i", "--input", metavar="FILE", help="a table, a folder or lines; - is standard input")
+    add("-m", "--model", help=f"{MODEL_HELP} (default: sms-spam)")
+    options.add_output(parser)
+    add("--format", choices=("text", "csv", "jsonl"), help="(default: as -o or the input suggests)")
+    add("--top", type=options.positive, default=1, metavar="K", help="give the K likeliest labels")
+    add("--threshold", type=options.probability, metavar="P", help='below P, answer "unsure"')
+    options.add_threads(parser)
+    options.add_encoding(parser)
+    options.add_table_options(parser, labelled=False)
+
+
+def run(args: argparse.Namespace) -> None:
+    if args.text is not None:
+        table_options = ("input", "text_column", "header", "sheet", "encoding")
+        options.refuse(args, table_options, "cannot go with a TEXT")
+    if _suffix(args) in _UNWRITABLE:
+        raise DataError(f"Cannot write a {_suffix(args)} file. Name a .csv, .jsonl or .parquet.")
+    if args.output not in (None, "-"):
+        check_output(args.output, [args.model])
+    model = load_model(args.model or "sms-spam", "classifier")
+    if args.model is None:
+        note(_DEFAULT_NOTE)
+    with _open_input(args) as table:
+        top = min(args.top, len(model.labels))
+        added = writers.free_names(table, _new_columns(model, top, args.threshold))
+        work = partial(_answer, model, top, args.threshold)
+        answered = ordered_map(work, _with_texts(table, args), args.threads)
+        if args.output or not sys.stdout.isatty():
+            answered = counted(answered, "texts", lambda answer: len(answer[0].lines))
+        _write(table, added, answered, args)
+
+
+def _open_input(args: argparse.Namespace) -> AbstractContextManager[Table]:
+    if args.text is not None:
+        batch = Batch([[args.text]].__getitem__, [1])
+        return nullcontext(Table("the text", "lines", ["text"], [[]], iter([batch])))
+    from perceptext.formats import sources
+
+    hints = Hints(args.text_column or (), None, args.header, args.sheet, args.encoding)
+    if args.input is not None or hints.columns or hints.header or hints.sheet:
+        return sources.open_table("-" if args.input is None else args.input, hints, note, live=True)
+    if sys.stdin and sys.stdin.isatty():
+        note("Type a text on each line. Ctrl-D ends.")
+    return nullcontext(sources.read_lines("-", args.encoding, note))
+
+
+def _with_texts(table: Table, args: argparse.Namespace) -> Iterator[tuple[Batch, list[str]] | None]:
+    """Choose the columns now, so that an error comes before any output."""
+    if table.format == "lines" or not table.columns:
+        return (batch and (batch, batch.column(0)) for batch in table.batches)
+    from perceptext.formats.texts import TextColumns
+
+    texts = TextColumns(table, args.text_column or (), note)
+    if table.format not in ("fasttext", "folder"):
+        note(f"{table.name}: texts from {texts}.")
+    return (batch and (batch, texts.of(batch)) for batch in table.batches)
+
+
+def _new_columns(model: Classifier, top: int, threshold: float | None) -> writers.Added:
+    kinds = {*map(type, model.labels), *([] if threshold is None else [str])}
+    kind = kinds.pop() if len(kinds) == 1 else object
+    columns: writers.Added = {}
+    for suffix in ["", *(f"_{rank}" for rank in range(2, top + 1))]:
+        columns |= {f"label{suffix}": kind, f"probability{suffix}": float}
+    return columns
+
+
+def _answer(
+    model: Classifier, top: int, threshold: float | None, rows: tuple[Batch, list[str]]
+) -> tuple[Batch, list[list[Any]]]:
+    """Return the rows, and a column of labels and one of probabilities for each rank."""
+    batch, texts = rows
+    columns: list[list[Any]]
+    if top == 1:
+        columns = list(model.best_many(texts, threads=1))
+    else:
+        flat = list(chain.from_iterable(chain.from_iterable(model.top_many(texts, top, threads=1))))
+        columns = [flat[at :: 2 * top] for at in range(2 * top)]
+    if threshold is not None:
+        best = zip(columns[0], columns[1], strict=True)
+        columns[0] = [label if chance >= threshold else UNSURE for label, chance in best]
+    return batch, columns
+
+
+def _write(
+    table: Table, added: writers.Added, answered: writers.Answered, args: argparse.Namespace
+) -> None:
+    suffix = _suffix(args)
+    if suffix == ".parquet":
+        from perceptext.formats.parquet import write_parquet
+
+        options.refuse(args, ("format",), "cannot go with a .parquet file")
+        with output(args.output) as file:
+            write_parquet(file, table, added, answered)
+        return
+    format = args.format or _FORMAT_OF_SUFFIX.get(suffix) or _FORMAT_OF_TABLE.get(table.format)
+    if format == "text":
+        pieces = writers.as_lines(added, answered)
+    elif format == "jsonl":
+        pieces = writers.as_jsonl(table, added, answered)
+    else:
+        pieces = writers.as_csv(table, added, answered, _separator(table, args))
+        if table.from_spreadsheet and suffix:  # Without this mark, Excel misreads UTF-8.
+            pieces = chain(["\ufeff"], pieces)
+    write_all(pieces, args.output)
+
+
+def _separator(table: Table, args: argparse.Namespace) -> str:
+    """Keep the input's own, which is the one that the user's spreadsheet expects."""
+    if _suffix(args) == ".tsv":
+        return "\t"
+    plain = args.format == "csv" or (_suffix(args) == ".csv" and table.separator != ";")
+    return "," if plain else table.separator
+
+
+def _suffix(args: argparse.Namespace) -> str:
+    return os.path.splitext(args.output or "")[1].lower()

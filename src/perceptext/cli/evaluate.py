@@ -1,0 +1,57 @@
+"""Score a model on labelled data: accuracy, and each label's precision, recall and F1.
+
+The files may be in any format that `perceptext train` reads.
+
+Examples:
+  perceptext evaluate tickets.model test.csv
+  perceptext evaluate tickets.model test.csv --report page.html
+  perceptext evaluate english test.conllu --json
+"""
+
+import argparse
+from collections.abc import Collection
+from typing import Any
+
+from perceptext.cli import examples, options
+from perceptext.cli.console import check_output, note, print_json
+from perceptext.cli.loading import MODEL_HELP, build_model, open_model
+
+_NAMES_SHOWN = 5
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL", help=MODEL_HELP)
+    parser.add_argument("files", nargs="+", metavar="FILE", help="test data; - is standard input")
+    options.add_json(parser)
+    parser.add_argument("--report", metavar="PAGE", help="also write a self-contained HTML page")
+    options.add_threads(parser)
+    examples.add_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    if args.report:
+        check_output(args.report, [args.model, *args.files])
+    stored = open_model(args.model)
+    model = build_model(stored)
+    data = examples.read_examples(args, stored.kind, model)
+    scores = model.evaluate(*data, threads=args.threads)
+    _note_unknown(scores, model.tags if stored.kind == "tagger" else model.labels)
+    if args.report:
+        scores.write_report(args.report, title=f"{args.model} on {', '.join(args.files)}")
+        note(f"Wrote the report to {args.report}.")
+    if args.json:
+        print_json(scores.to_dict())
+    else:
+        print(scores)
+
+
+def _note_unknown(scores: Any, known: Collection[Any]) -> None:
+    """A label that the model cannot give often means the wrong column, or the wrong model."""
+    unknown = sorted(
+        set(scores.labels) - set(known), key=lambda x: (-scores.labels[x].support, str(x))
+    )
+    if unknown:
+        share = sum(scores.labels[label].support for label in unknown) / scores.count
+        listed = ", ".join(map(repr, unknown[:_NAMES_SHOWN]))
+        more = ", ..." if len(unknown) > _NAMES_SHOWN else ""
+        note(f"{share:.1%} of the data has labels that the model does not know: {listed}{more}")

@@ -1,0 +1,108 @@
+"""Train a tagger or a classifier, and report its accuracy on data that was held back.
+
+A tagger learns from CoNLL-U, column files or word/TAG text. A classifier learns from CSV, TSV,
+xlsx, JSON Lines, Parquet, fastText's format or a folder per label. Files may be compressed.
+
+Examples:
+  perceptext train classifier tickets.xlsx -o tickets.model
+  perceptext train classifier new.csv --from tickets.model -o tickets.model
+  perceptext train tagger train.conllu --tag-column xpos -o penn.model
+  perceptext train tagger clinic.txt --from english -o clinic.model
+"""
+
+import argparse
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
+from typing import Any
+
+from perceptext.cli import examples, options
+from perceptext.cli.console import check_output, note, same_file
+from perceptext.cli.loading import load_model, model_class
+from perceptext.cli.progress import progress_bar
+
+_TAGGER_OPTIONS = ("clusters", "lexicon", "tokenizer")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("kind", choices=("tagger", "classifier"), help="what to train")
+    add("files", nargs="+", metavar="FILE", help="labelled data; - is standard input")
+    add("-o", "--output", required=True, metavar="MODEL", help="the model file to write")
+    add("--from", dest="start", metavar="MODEL", help="go on training this file or bundled model")
+    add("--seed", type=int, default=0, metavar="N", help="the shuffle's seed (default: 0)")
+    add("--epochs", type=options.positive, metavar="N", help="passes (default: from the data)")
+    add("--checkpoint", metavar="FILE", help="keep progress here; run again to resume")
+    examples.add_arguments(parser)
+    add = parser.add_argument_group("a new tagger").add_argument
+    add("--clusters", metavar="FILE", help="Brown clusters: a bit string and a word on each line")
+    add("--lexicon", metavar="FILE", help="a word and the tags it can have on each line")
+    add("--tokenizer", choices=("english", "generic"), help="its rules (default: from the data)")
+
+
+def run(args: argparse.Namespace) -> None:
+    if args.kind == "classifier":
+        options.refuse(args, _TAGGER_OPTIONS, "is for taggers, not classifiers")
+    if args.start:
+        options.refuse(args, ("epochs", "checkpoint", *_TAGGER_OPTIONS), "cannot go with --from")
+    inputs = [*args.files, args.clusters, args.lexicon]
+    check_output(args.output, [*inputs, args.checkpoint])
+    if args.checkpoint:
+        check_output(args.checkpoint, inputs)
+    with _locked(args.output) if same_file(args.start, args.output) else nullcontext():
+        model = _continued(args) if args.start else _trained(args)
+        model.save(args.output)
+    if args.checkpoint:
+        with suppress(FileNotFoundError):
+            os.remove(args.checkpoint)
+    note(f"Saved the {args.kind} as {args.output}.")
+    _report(model, args)
+
+
+def _trained(args: argparse.Namespace) -> Any:
+    data = examples.read_examples(args, args.kind, None)
+    settings = {"seed": args.seed, "epochs": args.epochs, "checkpoint": args.checkpoint}
+    if args.kind == "tagger":
+        from perceptext.formats.lexicon import read_clusters, read_lexicon
+
+        settings["tokenizer"] = args.tokenizer
+        settings["clusters"] = args.clusters and read_clusters(args.clusters, args.encoding, note)
+        settings["lexicon"] = args.lexicon and read_lexicon(args.lexicon, args.encoding, note)
+    with progress_bar("Training") as progress:
+        return model_class(args.kind).train(*data, **settings, progress=progress)
+
+
+def _continued(args: argparse.Namespace) -> Any:
+    model = load_model(args.start, args.kind)
+    learn = model.learn if args.kind == "tagger" else model.learn_many
+    with progress_bar("Training") as progress:
+        learn(*examples.read_examples(args, args.kind, model), seed=args.seed, progress=progress)
+    return model
+
+
+@contextmanager
+def _locked(path: str) -> Iterator[None]:
+    """Take turns with others who continue this model, so that no one's lessons are lost."""
+    from filelock import FileLock, Timeout
+
+    folder, name = os.path.split(os.path.realpath(path))
+    lock = FileLock(os.path.join(folder, f".{name}.lock"))
+    try:
+        held = lock.acquire(blocking=False)
+    except Timeout:
+        note(f"Waiting for another command to finish with {path}.")
+        held = lock.acquire()
+    with held:
+        yield
+
+
+def _report(model: Any, args: argparse.Namespace) -> None:
+    scores = model.held_out
+    if scores is not None:
+        unit = "words" if args.kind == "tagger" else "texts"
+        spans = "" if scores.span_f1 is None else f", span F1 {scores.span_f1:.1%}"
+        print(f"Held-out accuracy: {scores.accuracy:.1%} of {scores.count:,} {unit}{spans}")
+    elif args.start:
+        note("No data was held back. To measure the model, use `perceptext evaluate`.")
+    else:
+        note("There is too little data to hold some back and measure the accuracy.")

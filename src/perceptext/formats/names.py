@@ -1,0 +1,50 @@
+"""Recognise the names that people give to columns."""
+
+import re
+import unicodedata
+
+# For each role, the surest names and then the likely ones.
+TEXT = (
+    {"text", "texto", "texte", "testo", "tekst", "текст", "文本"},
+    {
+        *("body", "comment", "complaint", "content", "description", "document", "feedback"),
+        *("message", "msg", "narrative", "phrase", "post", "query", "question", "review"),
+        *("sentence", "sms", "tweet", "utterance", "nachricht", "mensaje", "mensagem", "内容"),
+    },
+)
+LABEL = (
+    {"label"},
+    {
+        *("category", "class", "classification", "emotion", "intent", "polarity", "sentiment"),
+        *("spam", "tag", "target", "topic", "kategorie", "klasse", "catégorie", "classe"),
+        *("categoría", "categoria", "etiqueta", "категория", "метка", "标签", "类别"),
+    },
+)
+_OTHERS = {"id", "index", "date", "subject", "title", "summary", "type", "v1", "v2"}
+_KNOWN = _OTHERS.union(*TEXT, *LABEL)
+_LONGEST = 40
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W_][^\W_A-Z]*")  # Splits camelCase and snake_case.
+
+
+def plain(name: str) -> str:
+    """Drop the differences of letter case, spacing and Unicode form."""
+    return "".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def is_known(name: str) -> bool:
+    return len(name) <= _LONGEST and _is_among(plain(name), _KNOWN)
+
+
+def rank(name: str, role: tuple[set[str], ...]) -> int:
+    """Say how surely a column of this name has the role: 0 for no sign, and higher for surer."""
+    if len(name) > _LONGEST:
+        return 0
+    for sureness, names in zip((3, 2), role, strict=True):
+        if _is_among(plain(name), names):
+            return sureness
+    words = _WORD.findall(name)  # As in "ticket_text" or "Issue category".
+    return int(1 < len(words) <= 3 and any(_is_among(plain(words[-1]), names) for names in role))
+
+
+def _is_among(name: str, names: set[str]) -> bool:
+    return name in names or name.removesuffix("s") in names

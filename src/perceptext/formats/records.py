@@ -1,0 +1,99 @@
+"""Read JSON Lines, or a JSON array of objects, as a table with a column for each key."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import Any, NamedTuple
+
+import cython
+
+from perceptext.errors import DataError
+from perceptext.formats.lines import MAX_CHARACTERS, Block, too_long
+from perceptext.formats.table import MAX_COLUMNS, Batch, Table, sample_of, sampled
+
+if cython.compiled:
+    from cython.cimports.perceptext.formats.scanning import count
+else:
+    from perceptext.formats.scanning import count
+
+_OPENING = re.compile(r'\s*(?:(?://|#|```).*\s*)?(?:\[\s*)?\{\s*["}\']')
+
+
+class Records(NamedTuple):
+    """Objects, each with its JSON as the file has it."""
+
+    objects: list[dict[str, Any]]
+    spellings: list[str]
+
+
+def looks_like_json(opening: Block) -> bool:
+    return _OPENING.match(opening.text) is not None
+
+
+def read_json(blocks: Iterable[Block | None], name: str) -> Table:
+    keys: list[str] = []
+    first, batches = sampled(_batches(blocks, name, keys))
+    if first:
+        keys += dict.fromkeys([key for record in first.source.objects for key in record])
+    if len(keys) > MAX_COLUMNS:
+        raise DataError(
+            f"{name} passes the limit of {MAX_COLUMNS:,} keys. Give each row an object."
+        )
+    return Table(name, "jsonl", keys, sample_of(first, len(keys)), batches)
+
+
+def _batches(blocks: Iterable[Block | None], name: str, keys: list[str]) -> Iterator[Batch | None]:
+    rest = Block("", 1)
+    for block in blocks:
+        if block is None:
+            yield None
+            continue
+        block = Block(rest.text + block.text, rest.line) if rest.text else block
+        records, lines, rest = _parse(block, name)
+        if len(rest.text) > MAX_CHARACTERS // 8:  # Each block parses it again.
+            raise too_long(name, rest.line, "row", "Write each object on a line of its own.")
+        yield Batch(partial(_column, records.objects, keys), lines, records)
+    if rest.text:
+        raise _invalid(name, rest.line, "the file ends inside it")
+
+
+def _column(objects: list[dict[str, Any]], keys: list[str], index: int) -> list[Any]:
+    key = keys[index]
+    return [record.get(key) for record in objects]
+
+
+def _parse(block: Block, name: str) -> tuple[Records, list[int], Block]:
+    """Return the whole objects, their lines, and the start of one that the block cuts off."""
+    text: str = block.text
+    line: cython.Py_ssize_t = block.line
+    at: cython.Py_ssize_t = 0
+    stop: cython.Py_ssize_t
+    decode = json.JSONDecoder(strict=False).raw_decode
+    objects, spellings, lines = [], [], []
+    while at < len(text):
+        if text[at] in " \t\r\n,[]\ufeff":
+            line += text[at] == "\n"
+            at += 1
+            continue
+        if text[at] != "{":
+            raise _invalid(name, line, "it does not start with {")
+        try:
+            record, stop = decode(text, at)
+        except (ValueError, RecursionError) as error:
+            if getattr(error, "pos", 0) == len(text):
+                break
+            raise _invalid(name, line, getattr(error, "msg", "it is too deep or long")) from None
+        objects.append(record)
+        spellings.append(text[at:stop])
+        lines.append(line)
+        line += count(text, "\n", at, stop)
+        at = stop
+    return Records(objects, spellings), lines, Block(text[at:], line)
+
+
+def _invalid(name: str, line: int, reason: str) -> DataError:
+    return DataError(
+        f"{name}, line {line}: this is not a JSON object ({reason}). "
+        'Write each row as {"text": "...", "label": "..."}.'
+    )

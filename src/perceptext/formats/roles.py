@@ -1,0 +1,127 @@
+"""Choose the columns of a table that hold the texts and the labels, by name or by content."""
+
+from collections.abc import Collection, Sequence
+
+from perceptext.errors import DataError
+from perceptext.formats.header import is_number
+from perceptext.formats.names import LABEL, TEXT, plain, rank
+from perceptext.formats.table import SAMPLE_ROWS, Table
+
+_LONGEST_LABEL = 100
+_LISTED = 12
+
+
+def named_column(table: Table, name: str, option: str) -> int:
+    """Find the column that the user named, or numbered from 1."""
+    everything = range(len(table.columns))
+    found = [at for at in everything if table.columns[at] == name] or [
+        at for at in everything if plain(table.columns[at]) == plain(name)
+    ]
+    if len(found) == 1:
+        return found[0]
+    if found:
+        numbers = " or ".join(str(at + 1) for at in found[:_LISTED])
+        raise DataError(f"{table.name} has several columns {name!r}. Use {option} {numbers}.")
+    if name.isdecimal() and 1 <= int(name) <= len(table.columns):
+        return int(name) - 1
+    raise DataError(
+        f"{table.name} has no column {name!r}. Give {option} one of: {_listed(table, everything)}."
+    )
+
+
+def text_column(table: Table, taken: Collection[int] = ()) -> int:
+    free = [at for at in range(len(table.columns)) if at not in taken]
+    if named := _best_named(table, free, TEXT):
+        return _only(table, _filled(table, named) or named, "text")
+    free = [at for at in free if rank(table.columns[at], LABEL) < 2]
+    if len(table.columns) == len(free) == 1:
+        return 0
+    worded = [at for at in _filled(table, free) if not all(map(is_number, _values(table, at)))]
+    varied = [at for at in worded if not _repeats(table, at)] or worded
+    sizes = {at: _wordiness(table.sample[at]) for at in varied}
+    return _only(table, [at for at in varied if 2 * sizes[at] > max(sizes.values())], "text")
+
+
+def label_column(table: Table, taken: Collection[int], known: Collection[str] = ()) -> int:
+    """`known` are the labels of a model, which settle a choice that the names leave open."""
+    free = [at for at in range(len(table.columns)) if at not in taken]
+    named = _best_named(table, free, LABEL)
+    labels = set(map(plain, known))
+    fitting = [
+        at
+        for at in _filled(table, free)
+        if 2 * sum(plain(value) in labels for value in _values(table, at)) > len(_values(table, at))
+    ]
+    if named:
+        return _only(table, [at for at in named if at in fitting] or named, "label")
+    short = [
+        at
+        for at in _filled(table, free)
+        if max(map(len, table.sample[at])) <= _LONGEST_LABEL
+        and (table.columns[at].strip() or 2 * len(_values(table, at)) > len(table.sample[at]))
+    ]
+    repeating = [at for at in short if len(set(_values(table, at))) < len(_values(table, at))]
+    likely = [at for at in repeating if _repeats(table, at) and not _is_dates(table, at)]
+    if len(table.sample[0]) < SAMPLE_ROWS:  # In a longer file, sorted labels may vary only later.
+        likely = [at for at in likely if len(set(table.sample[at])) > 1] or likely
+    return _only(table, fitting or likely or repeating or short, "label")
+
+
+def spill_columns(table: Table, text: int) -> list[int]:
+    """Return the columns after the text, if all are unnamed and mostly empty: it spills there."""
+    after = range(text + 1, len(table.columns))
+    spills = all(
+        not table.columns[at].strip() and 2 * len(_values(table, at)) <= len(table.sample[at])
+        for at in after
+    )
+    return list(after) if spills and table.format in ("csv", "workbook") else []
+
+
+def _best_named(table: Table, columns: list[int], role: tuple[set[str], ...]) -> list[int]:
+    ranks = {at: rank(table.columns[at], role) for at in columns}
+    best = max(ranks.values(), default=0)
+    return [at for at in columns if ranks[at] == best > 0]
+
+
+def _values(table: Table, column: int) -> list[str]:
+    return [value for value in table.sample[column] if value and not value.isspace()]
+
+
+def _filled(table: Table, columns: list[int]) -> list[int]:
+    return [at for at in columns if _values(table, at)]
+
+
+def _repeats(table: Table, column: int) -> bool:
+    values = _values(table, column)
+    return (
+        2 * len(set(values)) <= len(values)
+        and max(map(len, values)) <= _LONGEST_LABEL
+        and (_wordiness(values) < 4 * len(values))
+    )
+
+
+def _is_dates(table: Table, column: int) -> bool:
+    return all(len(value) >= 8 and is_number(value) for value in _values(table, column))
+
+
+def _wordiness(values: list[str]) -> float:
+    """Roughly count the words. A script that is written without spaces has more bytes."""
+    text = "".join(value[:1000] for value in values)
+    unspaced = len(text.encode("utf-8", "replace")) - len(text)
+    return len(values) + text.count(" ") + unspaced / 4 + len(text) / 100
+
+
+def _only(table: Table, candidates: list[int], role: str) -> int:
+    if len(candidates) == 1:
+        return candidates[0]
+    fault = "several columns could hold" if candidates else "no column seems to hold"
+    listed = _listed(table, candidates or range(len(table.columns)))
+    raise DataError(f"{table.name}: {fault} the {role}. Choose with --{role}-column: {listed}.")
+
+
+def _listed(table: Table, columns: Sequence[int]) -> str:
+    examples = [
+        table.title(at) + "".join(f" (as in {value[:30]!r})" for value in _values(table, at)[:1])
+        for at in columns[:_LISTED]
+    ]
+    return ", ".join(examples) + (", ..." if len(columns) > _LISTED else "")

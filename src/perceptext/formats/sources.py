@@ -1,0 +1,95 @@
+"""Open a file or folder of texts as a table, telling its format by its contents."""
+
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from itertools import chain
+from typing import IO
+
+from perceptext.engine.files import StrPath
+from perceptext.formats import delimited, fasttext, opening, records
+from perceptext.formats.grid import table_of
+from perceptext.formats.lines import Block, whole_lines, with_opening
+from perceptext.formats.opening import Blocks, Notify
+from perceptext.formats.table import Batch, Hints, Table
+
+_WORKBOOKS = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
+_PARQUET = b"PAR1\x15"
+_TABLE_SUFFIXES = {"csv", "tsv", "tab"}
+
+
+@contextmanager
+def open_table(path: StrPath, hints: Hints, notify: Notify, *, live: bool) -> Iterator[Table]:
+    """Yield the table in a file or folder, or in standard input for "-".
+
+    A `live` table is one to be answered: it reports stalls, and may be plain lines of text.
+    """
+    name = opening.name_of(path)
+    if os.fspath(path) != "-" and os.path.isdir(path):
+        from perceptext.formats.folder import read_folder
+
+        yield read_folder(name, hints.encoding, notify)
+        return
+    with ExitStack() as stack:
+        blocks = opening.read_blocks(path, stalls=live)
+        stack.callback(blocks.close)
+        first = next(blocks, None) or b""
+        everything = chain([first] if first else [], blocks)
+        if first.startswith(_WORKBOOKS):
+            from perceptext.formats.workbook import read_workbook
+
+            yield read_workbook(_seekable(path, first, everything, stack), name, hints, notify)
+        elif first.startswith(_PARQUET):
+            from perceptext.formats.parquet import read_parquet
+
+            yield read_parquet(_seekable(path, first, everything, stack), name)
+        else:
+            yield _text_table(everything, name, hints, notify, live)
+
+
+def read_lines(path: StrPath, encoding: str | None, notify: Notify) -> Table:
+    name = opening.name_of(path)
+    return _lines_table(whole_lines(opening.read_chunks(path, encoding, notify), name), name)
+
+
+def _lines_table(blocks: Iterator[Block | None], name: str) -> Table:
+    """Return a table of one column, with a row for every line, even a blank one."""
+    return Table(name, "lines", ["text"], [[]], map(_lines_batch, blocks))
+
+
+def _lines_batch(block: Block | None) -> Batch | None:
+    if block is None:
+        return None
+    lines = block.lines()
+    return Batch([lines].__getitem__, range(block.line, block.line + len(lines)))
+
+
+def _text_table(data: Blocks, name: str, hints: Hints, notify: Notify, live: bool) -> Table:
+    encoding, data = opening.choose_encoding(data, name, hints.encoding, notify)
+    start, blocks = with_opening(whole_lines(opening.decode(data, name, encoding), name))
+    if records.looks_like_json(start):
+        return records.read_json(blocks, name)
+    separator, plainly = delimited.find_separator(start)
+    if fasttext.looks_like_fasttext(start) and not delimited.opens_with_names(start, separator):
+        return fasttext.read_fasttext(blocks, name)
+    suffixes = os.path.basename(name).lower().split(".")[1:]
+    meant = plainly or hints.columns or hints.header or _TABLE_SUFFIXES.intersection(suffixes)
+    if live and not meant:
+        return _lines_table(blocks, name)
+    empty = Table(name, "csv", [], [], iter(()), separator, from_spreadsheet=encoding != "utf-8")
+    return table_of(empty, delimited.read_rows(blocks, name, separator), hints, notify)
+
+
+def _seekable(path: StrPath, first: bytes, blocks: Blocks, stack: ExitStack) -> IO[bytes]:
+    """Return the file itself, or a copy of its contents if it is a pipe or is compressed."""
+    import tempfile
+
+    if os.fspath(path) != "-" and os.path.isfile(path):
+        file = stack.enter_context(open(path, "rb"))  # noqa: SIM115
+        if file.read(len(first)) == first:
+            file.seek(0)
+            return file
+    copy = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+    copy.writelines(filter(None, blocks))
+    copy.seek(0)
+    return copy
