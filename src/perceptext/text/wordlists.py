@@ -55,3 +55,17 @@ sql svg tar toml ts tsv tv txt uk url wav wpd xls xlsx xml xz yaml yml zip
 
 # Each is one word, slash and all.
 SLASHED = "a/c b/c b/t c/o i/o l/c n/a s/he w/o w/out"
+
+# NLTK's tokens keep the period after fewer words, and after single letters...
+TREEBANK_ABBREVIATIONS = """
+adm ala ariz aug ave bros calif co col colo conn corp cos ct dec dr feb fla fri ft ga gen ill inc
+jan jr kan ky lt ltd maj messrs mg mich minn mr mrs ms nev nov oct ok okla ore pa ph.d prof rep reps
+sen sep sept sr st tenn tues va vs vt wash wed wis yr
+a.d a.m d.c l.a l.p m.b.a n.c n.h n.j n.m n.v n.y p.m r.i s.a s.c u.k u.n u.s u.s.a u.s.s.r w.va
+"""
+# ...unless one of these comes next. Here case matters.
+SENTENCE_OPENERS = """
+According Although Among Both But Despite Even He However I If In Indeed Instead It Many Meanwhile
+Moreover Most Nevertheless Nonetheless Since So Some The There These They This Though Thus Under
+When While Yet
+"""
