@@ -1,0 +1,128 @@
+"""Lay out an evaluation as one HTML page, with no script and no other file."""
+
+from collections.abc import Callable, Iterable
+from importlib.resources import files
+from typing import Any
+
+from perceptext.evaluation.explanation import Explanation
+from perceptext.evaluation.heatmap import heat_map
+from perceptext.evaluation.highlighting import highlighted
+from perceptext.evaluation.markup import Html, element, joined, label_name
+from perceptext.evaluation.metrics import Evaluation, Mistake, Scores, total
+from perceptext.evaluation.reliability import calibration_plot
+
+MOST_ROWS = 200
+_MOST_CONFUSIONS = 12
+_MOST_REASONS = 4
+_HEAD = Html(
+    '<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">'
+    '<meta http-equiv="Content-Security-Policy" '
+    "content=\"default-src 'none'; style-src 'unsafe-inline'\">"
+)
+
+
+def page(result: Evaluation, title: str, explain: Callable[[Any], Explanation] | None) -> str:
+    style = Html(files("perceptext.evaluation").joinpath("report.css").read_text(encoding="utf-8"))
+    body = [
+        element("h1", title),
+        _summary(result),
+        element("div", _calibration(result), _confusions(result), class_="pair"),
+        _section("Confusion", heat_map(result)),
+        _mistakes(result.mistakes, explain) if result.mistakes else "",
+        _scores("Span", result.spans) if result.spans else "",
+        _scores("Label", result.labels),
+    ]
+    head = element("head", _HEAD, element("title", title), element("style", style))
+    return "<!doctype html>\n" + element("html", head, element("body", *body), lang="en")
+
+
+def _summary(result: Evaluation) -> Html:
+    right = total(result.labels.values()).right
+    figures = [
+        ("Accuracy", result.accuracy, f"{right:,} right of {result.count:,}"),
+        ("Span F1", result.span_f1, "both ends and the label right"),
+        ("Macro F1", result.macro_f1, "every label counted alike"),
+        ("Calibration error", result.calibration_error, "the gap from confidence to accuracy"),
+    ]
+    tiles = [
+        element("div", element("dt", name), element("dd", f"{value:.2%}", element("small", note)))
+        for name, value, note in figures
+        if value is not None
+    ]
+    return element("dl", *tiles)
+
+
+def _calibration(result: Evaluation) -> Html:
+    caption = "On the dashed line, the model is right as often as it says. Below, it is too sure."
+    return _section("Calibration", element("p", caption), calibration_plot(result.calibration))
+
+
+def _confusions(result: Evaluation) -> Html:
+    rows = [
+        [label_name(truth), label_name(guess), f"{n:,}", f"{n / result.labels[truth].support:.0%}"]
+        for truth, guess, n in result.confused()[:_MOST_CONFUSIONS]
+    ]
+    table = _table(["True", "Guessed", "Times", "Of true"], rows, "confusions")
+    return _section("Commonest confusions", table if rows else element("p", "There were none."))
+
+
+def _mistakes(mistakes: list[Mistake], explain: Callable[[Any], Explanation] | None) -> Html:
+    caption = element(
+        "p",
+        "Marked words spoke ",
+        element("mark", "for the guess", class_="for"),
+        " or ",
+        element("mark", "for the runner-up", class_="against"),
+        ". Look here for wrong labels in the data, too.",
+    )
+    items = [_mistake(mistake, explain) for mistake in mistakes]
+    return _section("Most confident mistakes", caption if explain else "", element("ol", *items))
+
+
+def _mistake(mistake: Mistake, explain: Callable[[Any], Explanation] | None) -> Html:
+    why = explain(mistake.item) if explain and mistake.item is not None else None
+    # A model that has learned since may no longer make the mistake, and then has no reasons for it.
+    if why is None or why.label != mistake.guess:
+        why = Explanation(mistake.text, mistake.guess, mistake.confidence, None, (), mistake.focus)
+    verdict = [
+        element("div", element("small", "Guessed"), label_name(mistake.guess, "guess")),
+        element("div", element("small", "True"), label_name(mistake.truth, "truth")),
+        element("div", element("small", "Sure"), f"{mistake.confidence:.1%}"),
+    ]
+    reasons = [
+        element("span", label_name(reason.feature), element("b", f"{reason.weight:+.2f}"))
+        for reason in why.reasons[:_MOST_REASONS]
+    ]
+    rival = element("small", "Ahead of ", label_name(why.runner_up), " by")
+    evidence = [
+        element("blockquote", highlighted(why), dir="auto"),
+        element("div", rival, *reasons, class_="reasons") if reasons else "",
+    ]
+    return element("li", element("div", *verdict, class_="verdict"), element("div", *evidence))
+
+
+def _scores(kind: str, scores: dict[Any, Scores]) -> Html:
+    weakest = sorted(scores.items(), key=lambda pair: (pair[1].f1, -pair[1].support))[:MOST_ROWS]
+    rows = [
+        [label_name(label), *map(_bar, (s.precision, s.recall, s.f1)), f"{s.support:,}"]
+        for label, s in weakest
+    ]
+    caption = "The weakest come first."
+    if len(scores) > MOST_ROWS:
+        caption += f" These are {MOST_ROWS} of {len(scores):,}; evaluate --json lists them all."
+    table = _table([kind, "Precision", "Recall", "F1", "Support"], rows, "scores")
+    return _section(f"{kind}s", element("p", caption), table)
+
+
+def _bar(share: float) -> Html:
+    return element("span", f"{share:.1%}", class_="bar", style=f"--share:{share:.0%}")
+
+
+def _table(headings: list[str], rows: Iterable[Iterable[object]], kind: str) -> Html:
+    head = element("tr", *(element("th", heading) for heading in headings))
+    body = joined(element("tr", *(element("td", cell) for cell in row)) for row in rows)
+    return element("table", element("thead", head), element("tbody", body), class_=kind)
+
+
+def _section(heading: str, *content: object) -> Html:
+    return element("section", element("h2", heading), *content)
