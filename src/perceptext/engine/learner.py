@@ -203,6 +203,12 @@ class Learner:
         self._lags, self.steps = lags, steps
         self.rows, self.labels, self.stride = rows, labels, labels
 
+    def adopt(self, live: Any) -> None:
+        """Take over the "live" array of a `state`, which is all that a plain learner has."""
+        if self.precise or self.averaged or len(live) != self.rows * self.stride:
+            raise ValueError("these weights do not fit the learner")
+        self._singles = live
+
 
 def _copy(
     cells: Any, stride: cython.Py_ssize_t, rows: cython.Py_ssize_t, new_stride: cython.Py_ssize_t

@@ -1,0 +1,172 @@
+"""The mail filter's public class."""
+
+import os
+from _thread import RLock  # type: ignore[attr-defined]
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, Self
+
+from perceptext.engine.learner import Example
+from perceptext.errors import DataError, InputTypeError
+from perceptext.mail import headers, message, verdict
+from perceptext.mail.features import Extractor, unpack
+from perceptext.mail.model import Model
+from perceptext.mail.store import Store, default_directory
+from perceptext.mail.verdict import Verdict
+
+if TYPE_CHECKING:
+    from perceptext.evaluation.explanation import Explanation
+
+_SIGNS = {"spam": 1, "ham": -1}
+_LABELS = {1: "spam", -1: "ham", 0: None}
+_SHOWN_CHARS = 80
+
+
+class MailFilter:
+    """Judges messages, and learns from them, with the store in `directory`.
+
+    Inside a `with` block, lessons count at once here, and are on disk when the block has ended.
+    Outside one, each is on disk when its call returns, which is far slower. Threads may share a
+    filter, and any number of processes a store. With `create=False`, a missing store reads as
+    empty, and is made by the first lesson.
+    """
+
+    def __init__(
+        self, directory: str | os.PathLike[str] | None = None, *, create: bool = True
+    ) -> None:
+        chosen = default_directory() if directory is None else directory
+        self.directory = os.path.abspath(os.path.expanduser(chosen))
+        self._store = Store(self.directory)
+        self._model = Model(self._store)
+        self._extractor, self._example = Extractor(), Example()
+        self._lock = RLock()
+        self._open_blocks = 0
+        if create:
+            self._store.create()
+
+    def __repr__(self) -> str:
+        return f"MailFilter({self.directory!r})"
+
+    def __reduce__(self) -> tuple[type[Self], tuple[str]]:
+        self.commit()
+        return type(self), (self.directory,)
+
+    def __enter__(self) -> Self:
+        with self._lock:
+            self._open_blocks += 1
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        with self._lock:
+            self._open_blocks -= 1
+            if kind is KeyboardInterrupt and not self._open_blocks:
+                self._model.discard()  # Whoever pressed Ctrl-C does not want to wait for training.
+            self.close()
+
+    def learn(self, raw: bytes, label: str) -> str | None:
+        """Learn a message as "spam" or "ham". Return the label that it had, or None if it is new."""
+        if label not in ("spam", "ham"):
+            raise DataError(f'A message is learned as "spam" or "ham", not as {label!r}.')
+        raw = _as_bytes(raw)
+        return self._change(raw, _SIGNS[label], self._features(raw))
+
+    def forget(self, raw: bytes) -> str | None:
+        """Remove a message's lesson and all its effects. Return the label that it had, or None."""
+        return self._change(_as_bytes(raw), 0, b"")
+
+    def check(self, raw: bytes) -> Verdict:
+        return self.check_many([raw])[0]
+
+    def check_many(self, messages: Iterable[bytes]) -> list[Verdict]:
+        """Judge many messages by the same weights, faster than `check` would."""
+        model = self._model
+        with self._lock:
+            model.refresh()
+            margins = [self._margin(self._features(_as_bytes(raw))) for raw in messages]
+            return verdict.judge(margins, model.ham, model.spam)
+
+    def explain(self, raw: bytes, count: int = 15) -> "Explanation":
+        """Return the header fields, words, links and parts that did most to decide the score.
+
+        Its label is the likelier of "spam" and "ham", even where the verdict is "unsure".
+        """
+        from perceptext.evaluation.explanation import Explanation, Reason
+
+        contents = message.read(_as_bytes(raw))
+        with self._lock:
+            score = self.check(raw).score
+            example, weight = self._example, self._model.learner.weight
+            votes = [weight(example.rows[i], 0) * example.values[i] for i in range(example.size)]
+            sources = self._extractor.sources(*contents)
+        sign, start, reasons = 1 if score > 0.5 else -1, 0, []
+        for source, stop in sources:
+            if vote := sign * sum(votes[start:stop]):
+                reasons.append(Reason(_printable(source), vote))
+            start = stop
+        reasons.sort(key=lambda reason: -abs(reason.weight))
+        subject, likelihood = _printable(contents[1][0]), max(score, 1 - score)
+        return Explanation(
+            subject, _LABELS[sign], likelihood, _LABELS[-sign], tuple(reasons[:count])
+        )
+
+    def status(self) -> dict[str, Any]:
+        """Describe the store. While every verdict is "unsure", "waiting" says why."""
+        with self._lock:
+            self._model.refresh()
+            ham, spam = self._model.ham, self._model.spam
+        low, high = verdict.cutoffs(ham, spam)
+        return {
+            "store": self.directory,
+            "ham": ham,
+            "spam": spam,
+            "ham_cutoff": low,
+            "spam_cutoff": high,
+            "waiting": verdict.shortage(ham, spam),
+        }
+
+    def commit(self) -> None:
+        """Put the lessons so far on disk, without waiting for the end of the `with` block."""
+        with self._lock:
+            self._model.commit()
+
+    def close(self) -> None:
+        """Commit, and let go of the file. A later call opens it again."""
+        with self._lock:
+            try:
+                self._model.commit()
+                self._model.discard()
+            finally:
+                self._store.close()
+
+    def _change(self, raw: bytes, sign: int, packed: bytes) -> str | None:
+        key = headers.identity(raw)
+        with self._lock:
+            before = self._model.change(key, sign, packed)
+            if not self._open_blocks:
+                self._model.commit()
+        return _LABELS.get(before)
+
+    def _features(self, raw: bytes) -> bytes:
+        contents = message.read(raw)
+        with self._lock:
+            return self._extractor.pack(*contents)
+
+    def _margin(self, packed: bytes) -> float:
+        learner = self._model.learner
+        unpack(packed, self._example)
+        learner.score(self._example)
+        return learner.scores[0]
+
+
+def _as_bytes(raw: object) -> bytes:
+    if not isinstance(raw, bytes | bytearray | memoryview):
+        raise InputTypeError(
+            f"A message is its raw bytes, not {type(raw).__name__}. "
+            'Open its file with "rb", or call as_bytes() on an email.message.Message.'
+        )
+    return bytes(raw)
+
+
+def _printable(text: str) -> str:
+    """Shorten a sender's text, and keep its control characters away from the terminal."""
+    shown = " ".join(text[: 4 * _SHOWN_CHARS].split())[:_SHOWN_CHARS]
+    return "".join(char if char.isprintable() else "\ufffd" for char in shown)

@@ -1,0 +1,139 @@
+"""Decode a message into the fields, text and marks that it is judged by.
+
+Any bytes give a result, in time linear in their size. Stores depend on what is taken: a change
+here needs a new `store.VERSION`.
+"""
+
+import binascii
+import re
+from functools import lru_cache
+
+from fast_mail_parser import ParseError, PyLazyMail, parse_email
+
+from perceptext.mail import headers
+from perceptext.mail.headers import MESSAGE_BYTES
+from perceptext.mail.markup import visible_text
+
+_PART_CHARS = 1 << 17
+_FIELD_CHARS = 400
+_REPEATS = 12  # Of one field, such as Received.
+_OTHER_FIELDS = 64
+_LINKS = 40
+_ATTACHMENTS = 16
+
+_SKIPPED, _MAIN, _ROUTE, _SIGNATURE, _DATE, _OTHER = range(6)
+_MAIN_NAMES = {"from", "to", "cc", "reply-to", "subject", "message-id", "content-type", "list-id"}
+# A mailing list says the same in ten fields, and would outvote the spam that is posted to it.
+_SKIPPED_PREFIXES = (
+    *("list-", "x-beenthere", "x-mailman", "errors-to"),
+    *("arc-", "autocrypt", "content-transfer-encoding"),
+)
+_HOST = re.compile(r"://(?:[^\s/@<>]{1,99}@)?([\w.-]{1,99})")
+
+
+def read(raw: bytes) -> tuple[list[str], list[str], list[str]]:
+    """Return a message's header fields, its texts, and marks for its parts and link hosts."""
+    raw = _first_part(raw)
+    mail = _parsed(raw)
+    if mail is not None:
+        return _contents(mail, mail.text_plain, mail.text_html, [])
+    fields, body = headers.split(raw)
+    head = b"".join(field + b"\n" for name, field in fields if name)
+    mail = _parsed(head + b"\n" + body)
+    if mail is not None:
+        return _contents(mail, mail.text_plain, mail.text_html, ["part: broken header"])
+    strays = b"\n".join(field for name, field in fields if not name)
+    head = b"".join(field + b"\n" for name, field in fields if name and name[:8] != "content-")
+    mail = parse_email(head + b"\n", mode="lazy")
+    return _contents(mail, [], [_salvaged(strays + body)], ["part: broken body"])
+
+
+def _first_part(raw: bytes) -> bytes:
+    """Drop the envelope line, and cut a huge message at a line end, where base64 can stop."""
+    start = raw.find(b"\n") + 1 if raw.startswith(b"From ") else 0
+    if len(raw) <= MESSAGE_BYTES:
+        return raw[start:]
+    return raw[start : raw.rfind(b"\n", MESSAGE_BYTES - 1000, MESSAGE_BYTES) + 1 or MESSAGE_BYTES]
+
+
+def _parsed(raw: bytes) -> PyLazyMail | None:
+    try:
+        mail = parse_email(raw, mode="lazy")
+    except ParseError:
+        return None
+    for warning in mail.warnings:
+        if warning.kind == "unterminated-header-block":  # The fields after it would count as text.
+            return None
+    return mail if mail.text_plain or mail.text_html or mail.attachments else None
+
+
+def _salvaged(body: bytes) -> str:
+    """Return what a forgiving mail reader would show of a body that breaks the rules of MIME."""
+
+    def decoded(run: re.Match[bytes]) -> bytes:
+        digits = b"".join(run[0].split())
+        return binascii.a2b_base64(digits[: len(digits) // 4 * 4])
+
+    text = re.sub(rb"(?m)(?:^[A-Za-z0-9+/]{60,}+\n)++", decoded, body[:_PART_CHARS])
+    return text.decode("utf-8", "replace")
+
+
+def _contents(
+    mail: PyLazyMail, plain: list[str], html: list[str], marks: list[str]
+) -> tuple[list[str], list[str], list[str]]:
+    text, page = "\n".join(plain)[:_PART_CHARS], "\n".join(html)[:_PART_CHARS]
+    if text:
+        marks.append("part: text/plain")
+    if page:
+        marks.append("part: text/html")
+    for attachment in mail.attachments[:_ATTACHMENTS]:
+        marks.append(f"part: {attachment.mimetype}")
+        marks.append(f"file: *.{attachment.filename.rpartition('.')[2][-8:].lower()}")
+    for host in dict.fromkeys(_HOST.findall(page)[:_LINKS] + _HOST.findall(text)[:_LINKS]):
+        host = host.lower().rstrip(".")
+        while host:
+            marks.append(f"link: {host}")
+            host = host.partition(".")[2]
+    texts = [mail.subject[:_FIELD_CHARS], text, visible_text(page) if page else ""]
+    return _fields(mail.headers), texts, marks
+
+
+def _fields(values_by_name: dict[str, list[str]]) -> list[str]:
+    fields = []
+    room = _OTHER_FIELDS
+    for name, values in values_by_name.items():
+        kind = _kind(name[:_FIELD_CHARS])
+        if kind == _SKIPPED or (kind != _MAIN and room <= 0):
+            continue
+        for value in values[:_REPEATS]:
+            if kind != _MAIN:
+                room -= 1
+                value = _gist(kind, value)
+            fields.append(f"{name}: {value}"[:_FIELD_CHARS])
+    return fields
+
+
+def _gist(kind: int, value: str) -> str:
+    """Leave out signatures, which are noise, and dates: an Inbox goes back further than Junk."""
+    if kind == _ROUTE:
+        return value.rpartition(";")[0] or value
+    if kind == _SIGNATURE:
+        domain = re.search(r"\bd=[\w.-]+", value)
+        return domain[0] if domain else ""
+    if kind == _DATE or (len(value) > 60 and " " not in value[:60] and "@" not in value[:60]):
+        return ""
+    return value
+
+
+@lru_cache(1024)
+def _kind(name: str) -> int:
+    name = name.strip().lower()
+    if name in _MAIN_NAMES:
+        return _MAIN
+    if headers.is_filing(name) or name.startswith(_SKIPPED_PREFIXES):
+        return _SKIPPED
+    if name in ("received", "x-received"):
+        return _ROUTE
+    if name.endswith("signature"):
+        return _SIGNATURE
+    return _DATE if "date" in name or "time" in name else _OTHER

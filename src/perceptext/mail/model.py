@@ -1,0 +1,153 @@
+"""The weights as one process sees them: the store's, plus the lessons that it has yet to commit.
+
+No lock is held between calls. If another process has committed meanwhile, we start again from its
+weights and apply our own changes to those, so no lesson is lost on either side.
+"""
+
+from perceptext.engine.learner import Learner
+from perceptext.mail.features import ROWS
+from perceptext.mail.store import SHARES, WEIGHTS, Store, StoreError, Summary
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from perceptext.mail.training import Trainer
+
+MOST_LESSONS = 100_000
+ALWAYS_REBUILT = 5000  # Up to this many lessons, a rebuild is too quick to be worth avoiding.
+_MOST_UNCOMMITTED = 5000
+_MOST_TAUGHT_BY_A_READER = 200  # It holds up writers, and they the readers behind them.
+
+
+class Model:
+    """`learner`, `ham` and `spam` are current after `refresh`. One thread uses it at a time."""
+
+    def __init__(self, store: Store) -> None:
+        self.learner = Learner(0, 1)
+        self.ham = self.spam = 0
+        self._store = store
+        self._changes: dict[int, tuple[int, bytes]] = {}  # A sign, 0 to forget, and the features.
+        self._waiting: list[int] = []  # The changes that the weights have not seen.
+        self._generation: int | None = None
+        self._trainer: Trainer | None = None
+
+    def change(self, key: int, sign: int, packed: bytes) -> int:
+        """Note a lesson, or with sign 0 its removal. Return the sign that it had."""
+        if len(self._changes) >= _MOST_UNCOMMITTED:
+            self.commit()
+        if key in self._changes:
+            before = self._changes[key][0]
+            if before == sign:
+                return before
+            self._generation = None  # Its share was made from features that we now replace.
+        else:
+            with self._store.reading():
+                before = self._store.sign(key)
+        if sign or before:
+            self._changes[key] = sign, packed
+            self._waiting.append(key)
+        return before
+
+    def refresh(self) -> None:
+        waiting = self._waiting
+        if len(waiting) > _MOST_TAUGHT_BY_A_READER or not all(self._changes[k][0] for k in waiting):
+            self.commit()
+        with self._store.reading() as summary:
+            if summary.generation != self._generation and not self._load(summary):
+                raise StoreError(
+                    f"{self._store.path} is damaged: its weights fail their checksum. "
+                    "Learn any message, and they will be rebuilt."
+                )
+            if self._waiting:
+                self._generation = None  # In case we are interrupted.
+                trainer = self._training()
+                for key in self._assign(trainer):
+                    trainer.teach(key)
+                self._generation = summary.generation
+
+    def commit(self) -> None:
+        """Make the changes durable. If that fails, they are still waiting."""
+        if not self._changes:
+            return
+        with self._store.writing() as summary:
+            sound = summary.generation == self._generation or self._load(summary)
+            self._generation = None
+            sound = sound and (not summary.generation or self._store.cached(SHARES) is not None)
+            changed = [k for k, (sign, _) in self._changes.items() if sign != self._store.sign(k)]
+            if changed or not sound:
+                self._train(changed, sound)
+                summary = self._write(changed, summary.generation + 1)
+        self._changes, self._waiting, self._generation = {}, [], summary.generation
+
+    def discard(self) -> None:
+        self._changes, self._waiting, self._generation, self._trainer = {}, [], None, None
+
+    def _load(self, summary: Summary) -> bool:
+        """Start again from the stored weights. Return False if they are damaged."""
+        self._generation, self._trainer, self._waiting = None, None, list(self._changes)
+        self.learner, self.ham, self.spam = Learner(ROWS, 1, averaged=False), *summary[1:]
+        if summary.generation:
+            weights = self._store.cached(WEIGHTS)
+            if weights is None or len(weights) != 4 * ROWS:
+                return False
+            self.learner.adopt(memoryview(bytearray(weights)).cast("f"))
+        self._generation = summary.generation
+        return True
+
+    def _training(self) -> "Trainer":
+        if self._trainer is None:
+            from perceptext.mail.training import Trainer
+
+            shares = self._store.cached(SHARES) or b""
+            self._trainer = Trainer(self.learner, self._store.signs(), shares, self._features)
+        return self._trainer
+
+    def _features(self, key: int) -> bytes:
+        """Return the stored features if there are any, since the weights were made from those."""
+        if key in self._changes and not self._store.sign(key):
+            return self._changes[key][1]
+        return self._store.features(key)
+
+    def _assign(self, trainer: "Trainer") -> list[int]:
+        """Hand over the waiting changes, and return those that made a difference."""
+        assigned = []
+        for key in self._waiting:
+            before, sign = trainer.signs.get(key, 0), self._changes[key][0]
+            if before != sign:
+                trainer.assign(key, sign)
+                assigned.append(key)
+                self.ham += (sign < 0) - (before < 0)
+                self.spam += (sign > 0) - (before > 0)
+        self._waiting = []
+        return assigned
+
+    def _train(self, changed: list[int], sound: bool) -> None:
+        trainer = self._training()
+        assigned = self._assign(trainer)
+        # Taking a share back is not forgetting, for the other shares have adapted to it.
+        forgets = not all(self._changes[key][0] for key in changed)
+        if forgets or not sound or len(trainer.signs) <= max(ALWAYS_REBUILT, 8 * len(changed)):
+            trainer.rebuild()
+            self.learner = trainer.learner
+        else:
+            for key in assigned:
+                trainer.teach(key)
+            trainer.review(changed)
+
+    def _write(self, changed: list[int], generation: int) -> Summary:
+        store, trainer = self._store, self._training()
+        for key in changed:
+            sign = self._changes[key][0]
+            packed = self._features(key) if sign else b""
+            store.remove([key])
+            if sign:
+                store.add(key, sign, packed)
+        surplus = trainer.surplus(MOST_LESSONS)
+        store.remove(surplus)
+        for key in surplus:
+            trainer.assign(key, 0)
+        self.spam = sum(sign > 0 for sign in trainer.signs.values())
+        self.ham = len(trainer.signs) - self.spam
+        summary = Summary(generation, self.ham, self.spam)
+        weights = self.learner.state(ROWS)["live"].tobytes()
+        store.save(summary, {WEIGHTS: weights, SHARES: trainer.packed_shares()})
+        return summary
