@@ -1,0 +1,100 @@
+"""A spaCy component: `nlp.add_pipe("perceptext")` sets each token's `pos_` and `tag_`.
+
+spaCy imports this module for every pipeline, so the tagger is imported only when it is needed.
+"""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+import numpy
+import srsly
+from spacy.attrs import IS_SPACE, ORTH, POS, TAG
+from spacy.language import Language
+from spacy.parts_of_speech import IDS
+from spacy.tokens import Doc
+
+from perceptext.errors import DataError
+from perceptext.models import NAMES, bundled_path
+
+if TYPE_CHECKING:
+    from perceptext.tagger.model import Tagger
+
+_ATTRIBUTES = {"pos": POS, "tag": TAG}
+_FOR_SPACES = {"pos": "SPACE", "tag": "_SP"}
+
+
+@Language.factory(
+    "perceptext",
+    assigns=["token.pos", "token.tag"],
+    default_config={"pos": "english", "tag": "english-penn"},
+)
+def make_component(nlp: Language, name: str, pos: str | None, tag: str | None) -> "Component":
+    """`pos` and `tag` each name a bundled model or a file, or are None to leave that unset."""
+    models = {key: model for key, model in {"pos": pos, "tag": tag}.items() if model}
+    if not models:
+        raise DataError("The perceptext component would set nothing. Name a model for pos or tag.")
+    return Component(models)
+
+
+class Component:
+    """Models are read on first use, as a saved pipeline brings its own copies of the files."""
+
+    def __init__(self, models: dict[str, str]) -> None:
+        self._models = models
+        self._own = [key for key, model in models.items() if model not in NAMES]
+        self._taggers: dict[str, Tagger] = {}
+
+    def __call__(self, doc: Doc) -> Doc:
+        # Cutting at sentences first gains no accuracy.
+        columns = doc.to_array([ORTH, IS_SPACE])
+        visible = columns[:, 1] == 0
+        words = list(map(doc.vocab.strings.__getitem__, columns[visible, 0].tolist()))
+        values = numpy.empty((len(doc), len(self._models)), "uint64")
+        for column, key in enumerate(self._models):
+            tags = [tag for _, tag in self._tagger(key).tag(words)]
+            ids = {tag: doc.vocab.strings.add(tag) for tag in set(tags)}
+            values[:, column] = doc.vocab.strings.add(_FOR_SPACES[key])
+            values[visible, column] = numpy.fromiter(map(ids.__getitem__, tags), "uint64")
+        return doc.from_array([_ATTRIBUTES[key] for key in self._models], values)
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        return srsly.msgpack_dumps({key: self._tagger(key).pool.state.pack() for key in self._own})
+
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        from perceptext.engine.modelfile import ModelFile
+        from perceptext.tagger.model import Tagger
+
+        for key, packed in srsly.msgpack_loads(data).items():
+            stored = ModelFile(packed, f"The pipeline's {key} model", "tagger")
+            self._keep(key, Tagger.from_file(stored))
+        return self
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        Path(path).mkdir(parents=True, exist_ok=True)
+        for key in self._own:
+            self._tagger(key).save(Path(path, f"{key}.model"))
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
+        for key in self._own:
+            self._read(key, Path(path, f"{key}.model"))
+        return self
+
+    def _tagger(self, key: str) -> "Tagger":
+        if key not in self._taggers:
+            model = self._models[key]
+            self._read(key, model if key in self._own else bundled_path(model))
+        return self._taggers[key]
+
+    def _read(self, key: str, path: str | Path) -> None:
+        from perceptext.tagger.model import Tagger
+
+        self._keep(key, Tagger.load(path))
+
+    def _keep(self, key: str, tagger: "Tagger") -> None:
+        if key == "pos" and (others := [tag for tag in tagger.tags if tag not in IDS]):
+            raise DataError(
+                f"{self._models[key]} has tags such as {others[0]!r}, but pos_ takes only "
+                "universal ones. Name it as the component's 'tag' instead."
+            )
+        self._taggers[key] = tagger
