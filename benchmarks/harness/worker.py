@@ -14,6 +14,7 @@ from typing import Any
 
 PERCEPTEXT = (sys.executable, "-m", "perceptext")
 
+_CPU_TIME = bool(os.environ.get("BENCHMARK_CPU_TIME"))
 _command_peaks_kb: list[int] = []
 
 
@@ -23,7 +24,7 @@ class Skip(Exception):
 
 def timed(call: Callable[..., Any], *args: Any) -> tuple[Any, float]:
     """Return what the call returns, and the seconds that it took."""
-    clock = _cpu_time if os.environ.get("BENCHMARK_CPU_TIME") else time.perf_counter
+    clock = _cpu_time if _CPU_TIME else time.perf_counter
     gc.collect()
     start = clock()
     result = call(*args)
@@ -55,7 +56,8 @@ def _own_peak_kb() -> int:
 
 def main(exchange: Path) -> None:
     measure, threads = pickle.loads(exchange.read_bytes())
-    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[-threads:])
+    if not _CPU_TIME:  # On a busy machine, any free core will do.
+        os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[-threads:])
     try:
         result = measure()
         result.setdefault("peak_mb", max(_command_peaks_kb or [_own_peak_kb()]) * 1024 / 1e6)
