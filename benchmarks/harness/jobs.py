@@ -68,7 +68,7 @@ def spacy_pipe(sample: Sample, host_only: bool = False) -> Callable[[], list]:
     docs = [Doc(nlp.vocab, words) for words in sample.inputs]
     if host_only:
         return each(lambda doc: doc.from_array(["TAG"], doc.to_array(["ORTH"])), docs)
-    nlp.add_pipe("perceptext")
+    nlp.add_pipe("perceptext", config={"pos": None})  # One model, as in the batch call.
     return lambda: list(nlp.pipe(docs))
 
 
