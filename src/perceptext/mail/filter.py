@@ -1,7 +1,7 @@
 """The mail filter's public class."""
 
 import os
-from _thread import RLock  # type: ignore[attr-defined]
+from _thread import RLock
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Self
 
@@ -63,7 +63,7 @@ class MailFilter:
             self.close()
 
     def learn(self, raw: bytes, label: str) -> str | None:
-        """Learn a message as "spam" or "ham". Return the label that it had, or None if it is new."""
+        """Learn a message as "spam" or "ham". Return the label that it had, or None."""
         if label not in ("spam", "ham"):
             raise DataError(f'A message is learned as "spam" or "ham", not as {label!r}.')
         raw = _as_bytes(raw)

@@ -55,7 +55,7 @@ def split(blocks: Iterator[bytes]) -> Iterator[bytes]:
         del buffer.data[:end]
         if raw.endswith((b"\n\n", b"\n\r\n")):
             raw = raw[: raw.rindex(b"\n", 0, -1) + 1]
-        yield _QUOTED.sub(b"\n", raw) if b">From " in raw else raw
+        yield _QUOTED.sub(b"\n", raw) if b">From" in raw else raw
 
 
 def _declared_end(buffer: _Buffer, end: int) -> int:

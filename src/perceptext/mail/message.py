@@ -8,6 +8,7 @@ import binascii
 import re
 from functools import lru_cache
 
+import cython
 from fast_mail_parser import ParseError, PyLazyMail, parse_email
 
 from perceptext.mail import headers
@@ -28,7 +29,7 @@ _SKIPPED_PREFIXES = (
     *("list-", "x-beenthere", "x-mailman", "errors-to"),
     *("arc-", "autocrypt", "content-transfer-encoding"),
 )
-_HOST = re.compile(r"://(?:[^\s/@<>]{1,99}@)?([\w.-]{1,99})")
+_HOST = re.compile(r"(?:[^\s/@<>]{1,99}@)?([\w.-]{1,99})")
 
 
 def read(raw: bytes) -> tuple[list[str], list[str], list[str]]:
@@ -88,19 +89,43 @@ def _contents(
         marks.append("part: text/html")
     for attachment in mail.attachments[:_ATTACHMENTS]:
         marks.append(f"part: {attachment.mimetype}")
-        marks.append(f"file: *.{attachment.filename.rpartition('.')[2][-8:].lower()}")
-    for host in dict.fromkeys(_HOST.findall(page)[:_LINKS] + _HOST.findall(text)[:_LINKS]):
-        host = host.lower().rstrip(".")
-        while host:
-            marks.append(f"link: {host}")
-            host = host.partition(".")[2]
+        marks.append(f"file: *.{attachment.filename.rpartition('.')[2][:8].lower()}")
+    for host in dict.fromkeys(_hosts(page) + _hosts(text)):
+        marks += _link_marks(host)
     texts = [mail.subject[:_FIELD_CHARS], text, visible_text(page) if page else ""]
     return _fields(mail.headers), texts, marks
 
 
+@cython.cfunc
+def _hosts(text: str) -> list[str]:
+    hosts: list[str] = []
+    at: cython.Py_ssize_t = 0
+    for _ in range(_LINKS):
+        at = text.find("://", at) + 1
+        if not at:
+            break
+        if found := _HOST.match(text, at + 2):
+            hosts.append(found[1])
+    return hosts
+
+
+@cython.cfunc
+def _link_marks(host: str) -> list[str]:
+    """Return a mark for the host and for each domain that it is in."""
+    marks = []
+    host = host.lower().rstrip(".")
+    while host:
+        marks.append(f"link: {host}")
+        host = host.partition(".")[2]
+    return marks
+
+
+@cython.cfunc
 def _fields(values_by_name: dict[str, list[str]]) -> list[str]:
     fields = []
-    room = _OTHER_FIELDS
+    room: cython.int = _OTHER_FIELDS
+    name: str
+    values: list[str]
     for name, values in values_by_name.items():
         kind = _kind(name[:_FIELD_CHARS])
         if kind == _SKIPPED or (kind != _MAIN and room <= 0):
@@ -113,7 +138,8 @@ def _fields(values_by_name: dict[str, list[str]]) -> list[str]:
     return fields
 
 
-def _gist(kind: int, value: str) -> str:
+@cython.cfunc
+def _gist(kind: object, value: str) -> str:
     """Leave out signatures, which are noise, and dates: an Inbox goes back further than Junk."""
     if kind == _ROUTE:
         return value.rpartition(";")[0] or value

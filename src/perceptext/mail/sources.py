@@ -46,7 +46,7 @@ def _read_file(path: str) -> Iterator[tuple[str, bytes]]:
 
 def _opened(path: str) -> tuple[bytes, Iterator[bytes]]:
     """Return a file's first bytes and the rest, less what a text editor did when it saved them."""
-    blocks: Iterator[bytes] = filter(None, read_blocks(path))
+    blocks: Iterator[bytes] = filter(None, read_blocks(path, stalls=False))
     start = b""
     while len(start) < _OPENING_BYTES and (block := next(blocks, None)):
         start += block

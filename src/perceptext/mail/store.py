@@ -52,7 +52,7 @@ def default_directory() -> str:
 
 
 class Store:
-    """Every method but `close` runs inside `reading` or `writing`. A missing file reads as empty."""
+    """Queries run inside `reading` or `writing`. A missing file reads as an empty store."""
 
     def __init__(self, directory: str) -> None:
         self.directory = directory

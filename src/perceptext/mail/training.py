@@ -27,7 +27,7 @@ _SHARE = Struct("<qd")
 
 
 class Trainer:
-    """`signs` has every lesson, oldest first, and `shares` the hard ones. The rest weigh nothing."""
+    """`signs` has every lesson, oldest first, and `shares` the hard ones. Others weigh nothing."""
 
     def __init__(
         self, learner: Learner, signs: dict[int, int], shares: bytes, load: Callable[[int], bytes]
