@@ -9,6 +9,7 @@ from perceptext.evaluation.metrics import Evaluation
 MOST_LABELS = 80
 _MOST_IN_ORDER = 24  # So few are easy to take in, and easier to find in alphabetical order.
 _WIDTH = 960  # Pixels, for all the cells of a row.
+_ROOMY = 28
 _DIGIT_WIDTH = 7
 
 
@@ -82,7 +83,8 @@ def _cell(result: Evaluation, truth: Any, guess: Any, worst: int, size: int) -> 
     share = count / result.labels[truth].support
     # The square root keeps single mistakes visible beside the commonest.
     kind, heat = ("right", share) if truth == guess else ("wrong", (count / worst) ** 0.5)
-    fits = len(str(count)) * _DIGIT_WIDTH <= size + (2 if kind == "wrong" else 0)
+    # Small cells keep their figures for the mistakes, which then stand out.
+    fits = len(str(count)) * _DIGIT_WIDTH <= size + 2 and (kind == "wrong" or size >= _ROOMY)
     return element(
         "td",
         count if fits else "",

@@ -7,7 +7,7 @@ from perceptext.evaluation.explanation import Explanation
 from perceptext.evaluation.markup import Html, element, joined
 
 LONGEST_EXCERPT = 500
-_FAINTEST = 0.15  # Of the strongest vote. Marking weaker ones would mark every word.
+_FAINTEST = 0.25  # Of the strongest vote. Marking weaker ones would mark every word.
 
 
 def highlighted(explanation: Explanation) -> Html:

@@ -59,7 +59,7 @@ def _calibration(result: Evaluation) -> Html:
 
 def _confusions(result: Evaluation) -> Html:
     rows = [
-        [label_name(truth), label_name(guess), f"{n:,}", f"{n / result.labels[truth].support:.0%}"]
+        [label_name(truth), label_name(guess), f"{n:,}", f"{n / result.labels[truth].support:.1%}"]
         for truth, guess, n in result.confused()[:_MOST_CONFUSIONS]
     ]
     table = _table(["True", "Guessed", "Times", "Of true"], rows, "confusions")
