@@ -10,10 +10,10 @@ cdef double BIAS_VALUE
 @cython.final
 cdef class Features:
     cdef readonly Index index
-    cdef readonly unsigned char[::1] rarities
+    cdef readonly unsigned char[::1] saliences
     cdef readonly bint fragments
 
-    cpdef int admit(self, unsigned long long key, int rarity) except -1
+    cpdef int admit(self, unsigned long long key, int salience) except -1
 
 @cython.final
 cdef class Reader:

@@ -1,8 +1,8 @@
 """Give the features of a text their values.
 
 A text's vector has three parts: its terms, the fragments of its words, and a bias. Each of the
-first two has a fixed length, and within it a feature's value is its rarity (inverse document
-frequency) times an emphasis that grows with the log of its count. The fragments of different words
+first two has a fixed length, and within it a feature's value is its salience (see
+`statistics`) times an emphasis that grows with the log of its count. The fragments of different words
 are measured as if they were all distinct. That makes a word's fragments a vector of their own,
 whose scores can be worked out once and kept.
 
@@ -33,9 +33,11 @@ else:
     from perceptext.engine.learner import Example
     from perceptext.text.texts import Texts
 
-BIAS_VALUE = 0.1
-TERM_SHARE = cython.declare(cython.double, 0.5)
-FRAGMENT_SHARE = cython.declare(cython.double, 0.5)
+BIAS_SIZE = 0.1
+BIAS_VALUE = BIAS_SIZE
+TERM_SHARE = cython.declare(cython.double, 0.6)
+FRAGMENT_SHARE = cython.declare(cython.double, 0.4)
+PAIR_EMPHASIS = cython.declare(cython.double, 0.7)  # In models of long texts, where pairs abound.
 
 # Rounded, so that the last bit of the machine's `log` does not matter.
 EMPHASES = cython.declare(cython.double[::1], zeros("d", 256))
@@ -43,43 +45,42 @@ for _count in range(1, 256):
     EMPHASES[_count] = round(1 + math.log(_count), 3)
 
 
-def rarity(texts_with_feature: float, texts: float) -> int:
-    """Return the inverse document frequency, in eighths."""
-    return min(round(8 + 8 * math.log((1 + texts) / (1 + min(texts_with_feature, texts)))), 255)
-
-
 @cython.final
 @cython.cclass
 class Features:
-    """The features that a model knows. `rarities[0]` is the rarity of all that it does not."""
+    """The features that a model knows. `saliences[0]` is the salience of all that it does not."""
 
-    def __init__(self, index: Index, rarities: Any, fragments: cython.bint) -> None:
-        self.index, self.rarities, self.fragments = index, rarities, fragments
+    def __init__(self, index: Index, saliences: Any, fragments: cython.bint) -> None:
+        self.index, self.saliences, self.fragments = index, saliences, fragments
 
     @staticmethod
-    def empty(unknown_rarity: cython.int, fragments: cython.bint) -> Features:
+    def empty(fragments: cython.bint) -> Features:
         features: Features = Features(Index(), zeros("B", 1), fragments)
-        features.rarities[0] = unknown_rarity
-        features.admit(BIAS, unknown_rarity)
+        features.saliences[0] = 1
+        features.admit(BIAS, 1)
         return features
 
     @cython.ccall
     @cython.exceptval(-1, check=False)
-    def admit(self, key: cython.ulonglong, rarity: cython.int) -> cython.int:
-        """Return the key's row, giving it one, and that rarity, if it is new."""
+    def admit(self, key: cython.ulonglong, salience: cython.int) -> cython.int:
+        """Return the key's row, giving it one, and that salience, if it is new."""
         size: cython.int = self.index.size
-        if size >= len(self.rarities):
-            self.rarities = grown(self.rarities, size + 1)
-        self.rarities[size] = rarity
+        if size >= len(self.saliences):
+            self.saliences = grown(self.saliences, size + 1)
+        self.saliences[size] = salience
         return self.index.add(key)
+
+    def copy(self) -> Features:
+        saliences = memoryview(bytearray(self.saliences))
+        return Features(Index.of(self.index.keys()), saliences, self.fragments)
 
     def select(self, index: Index) -> Features:
         """Return the same features, as numbered by another index."""
-        rarities: cython.uchar[::1] = zeros("B", index.size)
+        saliences: cython.uchar[::1] = zeros("B", index.size)
         row: cython.int
         for row in range(index.size):
-            rarities[row] = self.rarities[self.index.find(index.key(row)) if row else 0]
-        return Features(index, rarities, self.fragments)
+            saliences[row] = self.saliences[self.index.find(index.key(row)) if row else 0]
+        return Features(index, saliences, self.fragments)
 
 
 @cython.final
@@ -107,7 +108,7 @@ class Reader:
         term: cython.Py_ssize_t
         for term in range(self.terms.size):
             row: cython.int = self.known.rows[term]
-            value: cython.double = self.emphasis(term) * self.features.rarities[row]
+            value: cython.double = self.emphasis(term) * self.features.saliences[row]
             self.known.rows[size], self.known.values[size] = row, value
             size += row != 0
             mass += value * value
@@ -128,7 +129,7 @@ class Reader:
         at: cython.Py_ssize_t
         for at in range(count):
             row: cython.int = self.fragments.rows[at]
-            value: cython.int = self.features.rarities[row]
+            value: cython.int = self.features.saliences[row]
             self.fragments.rows[size], self.fragments.values[size] = row, value
             size += row != 0
             mass += value * value
@@ -139,7 +140,8 @@ class Reader:
     @cython.nogil
     @cython.exceptval(check=False)
     def emphasis(self, term: cython.Py_ssize_t) -> cython.double:
-        return EMPHASES[min(self.terms.counts[term], 255)]
+        damped: cython.bint = term >= self.terms.distinct_words and not self.features.fragments
+        return EMPHASES[min(self.terms.counts[term], 255)] * (PAIR_EMPHASIS if damped else 1)
 
 
 @cython.ccall
@@ -154,15 +156,3 @@ def term_scale(mass: cython.double) -> cython.double:
 @cython.exceptval(check=False)
 def fragment_scale(mass: cython.double) -> cython.double:
     return sqrt(FRAGMENT_SHARE / mass) if mass else 0
-
-
-BIAS_KEY = BIAS
-
-
-def bias_value() -> float:
-    return BIAS_VALUE
-
-
-def tune(bias: float, terms: float, fragments: float) -> None:
-    global BIAS_VALUE, TERM_SHARE, FRAGMENT_SHARE
-    BIAS_VALUE, TERM_SHARE, FRAGMENT_SHARE = bias, terms, fragments

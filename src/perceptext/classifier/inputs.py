@@ -17,7 +17,7 @@ else:
 
 Label: TypeAlias = Any  # A `str`, an `int` or a `bool`.
 
-_ROWS_AT_ONCE = 2048
+_ROWS_AT_ONCE = 4096
 _CHARACTERS_AT_ONCE = 1 << 18
 _ENDED = object()
 
@@ -38,8 +38,8 @@ def rows(values: object, name: str) -> Iterator[Any]:
 
 
 def _series_rows(series: Any) -> Iterator[Any]:
-    for start in range(0, len(series), 8 * _ROWS_AT_ONCE):
-        yield from series.iloc[start : start + 8 * _ROWS_AT_ONCE].tolist()
+    for start in range(0, len(series), _ROWS_AT_ONCE):
+        yield from series.iloc[start : start + _ROWS_AT_ONCE].tolist()
 
 
 def checked_text(text: object, row: object = None) -> str:
@@ -93,6 +93,11 @@ def lessons(
         yield example
 
 
+def label_order(label: Label) -> tuple[bool, Label]:
+    """Sort numbers before strings."""
+    return isinstance(label, str), label
+
+
 def check_label_count(count: int) -> None:
     if count > MAX_LABELS:
         raise DataError(
@@ -101,28 +106,41 @@ def check_label_count(count: int) -> None:
         )
 
 
-def batched(values: object, most_rows: cython.Py_ssize_t = _ROWS_AT_ONCE) -> Iterator[Texts]:
+def batched(values: object) -> Iterator[list[str]]:
     """Yield the texts of a column, checked, in batches that each take a moment to work on."""
     column = rows(values, "texts")
-    row: cython.Py_ssize_t = 0
-    while True:
-        batch: Texts = _next_batch(column, row, most_rows)
-        if not batch.count:
-            return
-        row += batch.count
+    row = 0
+    while batch := _next_batch(column, row):
+        row += len(batch)
         yield batch
 
 
+def packed(values: object) -> Iterator[Texts]:
+    """Yield one `Texts` again and again, filled with each batch in turn."""
+    texts = Texts()
+    for batch in batched(values):
+        yield fill(texts, batch)
+
+
+def fill(texts: Texts, batch: list[str]) -> Texts:
+    texts.clear()
+    for text in batch:
+        texts.add(text)
+    return texts
+
+
 @cython.cfunc
-def _next_batch(column: object, row: cython.Py_ssize_t, most_rows: cython.Py_ssize_t) -> Texts:
-    batch: Texts = Texts()
-    full: cython.Py_ssize_t = _CHARACTERS_AT_ONCE
+def _next_batch(column: Any, row: cython.Py_ssize_t) -> list[str]:
+    batch: list[str] = []
+    room: cython.Py_ssize_t = _CHARACTERS_AT_ONCE
     longest: cython.Py_ssize_t = MAX_CHARACTERS
-    for text in islice(column, most_rows):  # type: ignore[call-overload]
-        if type(text) is not str or len(text) > longest:
-            text = checked_text(text, row + batch.count)
-        batch.add(text)
-        if batch.bounds[batch.count] >= full:
+    value: Any
+    for value in islice(column, _ROWS_AT_ONCE):
+        if type(value) is not str or len(value) > longest:
+            value = checked_text(value, row + len(batch))
+        batch.append(value)
+        room -= len(value)
+        if room < 0:
             break
     return batch
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 from perceptext.classifier import inputs
 from perceptext.classifier.inputs import Label, checked_text
 from perceptext.classifier.scorer import Scorer
+from perceptext.classifier.strongest import Strongest
 from perceptext.classifier.weights import Weights
 from perceptext.engine import modelfile
 from perceptext.engine.files import StrPath
@@ -32,7 +33,7 @@ class Classifier:
     """
 
     def __init__(
-        self, weights: Weights, strongest: list[list[str]], held_out: "Evaluation | None" = None
+        self, weights: Weights, strongest: Strongest, held_out: "Evaluation | None" = None
     ) -> None:
         self._weights, self._strongest = weights, strongest
         self._learning = threading.Lock()  # For all that changes the model, or needs it unchanged.
@@ -54,14 +55,14 @@ class Classifier:
         `held_out` then holds the scores on a part that was kept back until the last steps. With a
         `checkpoint` file, the same call goes on from where an interrupted one stopped.
         """
-        from perceptext.classifier import reasons, training
+        from perceptext.classifier import training
 
         if epochs is not None:
             _check_count(epochs, "epochs")
         with training.spool(inputs.lessons(texts, labels), seed) as corpus:
             weights, held_out = training.train(corpus, seed, epochs, checkpoint, progress)
-            words = reasons.words_of(text for text, _ in corpus[0])
-        return cls(weights, reasons.strongest_words(weights, words), held_out)
+            strongest = Strongest().updated(weights, corpus[0])
+        return cls(weights, strongest, held_out)
 
     @classmethod
     def sms_spam(cls) -> Self:
@@ -110,9 +111,7 @@ class Classifier:
 
     def probabilities(self, text: str) -> dict[Label, float]:
         """Return every label's probability, in the order of `labels`."""
-        texts = Texts()
-        texts.add(checked_text(text))
-        chances = self._weights.run(Scorer.matrix, texts, True)
+        chances = self._weights.run(Scorer.matrix, [checked_text(text)], True)
         return dict(zip(self._weights.labels, chances, strict=False))
 
     def matrix(
@@ -127,7 +126,11 @@ class Classifier:
 
     def top(self, text: str, k: int = 3) -> list[tuple[Label, float]]:
         """Return the `k` likeliest labels with their probabilities, the best first."""
-        return self.top_many([checked_text(text)], k, 1)[0]
+        _check_count(k, "k")
+        weights = self._weights
+        depth = min(k, len(weights.labels))
+        numbers, chances = weights.run(Scorer.ranked, [checked_text(text)], depth, True)
+        return list(zip(map(weights.labels.__getitem__, numbers), chances, strict=True))
 
     def top_many(
         self, texts: Iterable[str], k: int = 1, threads: int | None = None
@@ -182,7 +185,7 @@ class Classifier:
         with self._learning:
             with self._weights.changing():
                 online.learn(self._weights, text, label)
-            self._strongest += [[] for _ in self._weights.labels[len(self._strongest) :]]
+            self._strongest.offer(self._weights, self._weights.labels.index(label), [text])
 
     def learn_many(
         self,
@@ -193,14 +196,12 @@ class Classifier:
         progress: "Progress | None" = None,
     ) -> None:
         """Go on training on more examples, in any order. If it fails, the model is unchanged."""
-        from perceptext.classifier import reasons, training
+        from perceptext.classifier import training
 
         lessons = inputs.lessons(texts, labels, self.labels)
         with training.spool(lessons, seed) as corpus, self._learning:
             weights = training.train_further(self._weights, corpus, seed, progress)
-            words = [word for words in self._strongest for word in words]
-            words += reasons.words_of(text for text, _ in corpus[0])
-            self._strongest, self._weights = reasons.strongest_words(weights, words), weights
+            self._strongest, self._weights = self._strongest.updated(weights, corpus[0]), weights
 
     def info(self) -> dict[str, Any]:
         """Describe the model, in values that JSON can hold."""
@@ -211,7 +212,10 @@ class Classifier:
                 "labels": list(weights.labels),
                 "examples": weights.examples,
                 "features": weights.table.index.size - 1,
-                "strongest": dict(zip(weights.labels, map(list, self._strongest), strict=True)),
+                "strongest": {
+                    label: self._strongest.words(number)
+                    for number, label in enumerate(weights.labels)
+                },
             }
 
     def save(self, path: StrPath, resumable: bool = False) -> None:
@@ -228,17 +232,13 @@ class Classifier:
     @classmethod
     def from_file(cls, stored: modelfile.ModelFile) -> Self:
         weights = Weights.read(stored)
-        strongest = stored.setting("strongest", list)
-        sound = len(strongest) == len(weights.labels) and all(
-            type(words) is list and all(type(word) is str for word in words) for words in strongest
-        )
-        stored.require(sound, "the strongest words")
-        return cls(weights, strongest)
+        return cls(weights, Strongest.read(stored, len(weights.labels)))
 
     def _packed(self) -> bytes:
         with self._learning:
             settings, arrays = self._weights.stored()
-            return modelfile.pack("classifier", {**settings, "strongest": self._strongest}, arrays)
+            settings["strongest"] = self._strongest.stored(len(self._weights.labels))
+            return modelfile.pack("classifier", settings, arrays)
 
     @classmethod
     def _unpacked(cls, data: bytes) -> Self:

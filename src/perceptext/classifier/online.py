@@ -2,9 +2,8 @@
 
 import cython
 
-from perceptext.classifier.features import rarity
 from perceptext.classifier.inputs import Label, check_label_count
-from perceptext.classifier.statistics import most_features
+from perceptext.classifier.statistics import most_features, new_salience
 from perceptext.classifier.weights import Weights
 from perceptext.engine.arrays import zeros
 
@@ -15,7 +14,6 @@ if cython.compiled:
     from cython.cimports.perceptext.engine.index import Index
     from cython.cimports.perceptext.engine.learner import Example, Learner
     from cython.cimports.perceptext.engine.margin import widen_margin
-    from cython.cimports.perceptext.engine.random import Random
     from cython.cimports.perceptext.engine.table import Table
     from cython.cimports.perceptext.text.texts import Texts
 else:
@@ -25,7 +23,6 @@ else:
     from perceptext.engine.index import Index
     from perceptext.engine.learner import Example, Learner
     from perceptext.engine.margin import widen_margin
-    from perceptext.engine.random import Random
     from perceptext.engine.table import Table
     from perceptext.text.texts import Texts
 
@@ -43,34 +40,36 @@ def learn(weights: Weights, text: str, label: Label) -> None:
         weights.table.reserve(0, len(weights.labels) + 1)
         weights.labels.append(label)
     weights.examples += 1
-    _admit(weights.features, weights.table, texts, rarity(1, weights.examples))
+    _admit(
+        weights.features, weights.table, texts, new_salience(weights.examples, len(weights.labels))
+    )
     example = _vector(weights.features, texts)
     _correct(weights.table, weights.features, example, weights.labels.index(label))
 
 
 @cython.cfunc
-def _admit(features: Features, table: Table, texts: Texts, new_rarity: cython.int) -> cython.void:
+def _admit(features: Features, table: Table, texts: Texts, salience: cython.int) -> cython.void:
     """Give rows to the text's new features, for as long as the model has room."""
     terms: Terms = Terms()
     terms.read(texts, 0)
     keys = [BIAS, *memoryview(terms.keys)[: terms.size]]
     for term in range(terms.distinct_words if features.fragments else 0):
         keys += memoryview(terms.fragments)[: terms.split_word(term)]
-    features.rarities[0] = new_rarity
+    features.saliences[0] = salience
     room: cython.Py_ssize_t = 2 * most_features(table.labels) - features.index.size
     new = [key for key in keys if not features.index.find(key)][: max(room, 0)]
     table.reserve(features.index.size + len(new), 0)
     for key in new:
-        features.admit(key, new_rarity)
+        features.admit(key, salience)
 
 
 @cython.cfunc
 def _vector(features: Features, texts: Texts) -> Example:
     """Return the text's vector, with each row once."""
-    vectors: Vectors = Vectors(features)
+    vectors: Vectors = Vectors(features, 0)
     vectors.add(texts)
     parts: Example = Example()
-    vectors.fill(parts, 0, Random(), 0)
+    vectors.fill(parts, 0)
     places: Index = Index(parts.size)
     example: Example = Example()
     at: cython.Py_ssize_t
@@ -91,7 +90,7 @@ def _correct(table: Table, features: Features, example: Example, truth: cython.i
     reach: cython.double = 0
     for at in range(example.size):
         value: cython.double = example.values[at]
-        example.values[at] *= (features.rarities[example.rows[at]] / 64.0) ** POWER
+        example.values[at] *= (features.saliences[example.rows[at]] / 64.0) ** POWER
         reach += value * example.values[at]
     step: Learner = Learner(1, table.labels, precise=True, averaged=False)
     one: Example = Example()

@@ -4,6 +4,7 @@ from typing import Any
 
 import cython
 
+from perceptext.classifier.inputs import fill
 from perceptext.engine.arrays import zeros
 
 if cython.compiled:
@@ -16,7 +17,7 @@ if cython.compiled:
     )
     from cython.cimports.perceptext.classifier.terms import BIAS
     from cython.cimports.perceptext.engine.cache import Cache
-    from cython.cimports.perceptext.engine.calibration import softmax
+    from cython.cimports.perceptext.engine.calibration import Curve
     from cython.cimports.perceptext.engine.table import Table
     from cython.cimports.perceptext.text.texts import Texts
 else:
@@ -29,13 +30,13 @@ else:
     )
     from perceptext.classifier.terms import BIAS
     from perceptext.engine.cache import Cache
-    from perceptext.engine.calibration import softmax
+    from perceptext.engine.calibration import Curve
     from perceptext.engine.table import Table
     from perceptext.text.texts import Texts
 
 _CACHE_CELLS = 1 << 22
 _MOST_WORDS = 1 << 17
-LEAST_FAMILIARITY = cython.declare(cython.double, 1 / 64)
+FAMILIAR = cython.declare(cython.double, 0.3)  # Texts with this much known are trusted in full.
 
 
 @cython.final
@@ -43,13 +44,14 @@ LEAST_FAMILIARITY = cython.declare(cython.double, 1 / 64)
 class Scorer:
     """One thread's scratch space, and its cache of the scores of each word's fragments.
 
-    The owner calls `refresh` whenever the table or the features have changed.
+    A batch is a `Texts` or a list of checked texts. The owner calls `refresh` whenever the
+    table or the features have changed.
     """
 
     _table: Table
     _reader: Reader
-    _single: Texts
-    _sharpness: cython.double
+    _texts: Texts
+    _curve: Curve
     _bias: cython.int
     _scores: cython.double[::1]
     _sums: cython.double[::1]
@@ -60,9 +62,9 @@ class Scorer:
     _edition: cython.longlong
     _width: cython.Py_ssize_t
 
-    def __init__(self, features: Features, table: Table, sharpness: cython.double) -> None:
-        self._table, self._sharpness = table, sharpness
-        self._reader, self._single = Reader(features), Texts()
+    def __init__(self, features: Features, table: Table, curve: Curve) -> None:
+        self._table, self._curve = table, curve
+        self._reader, self._texts = Reader(features), Texts()
         self._edition = self._width = 0
         self.refresh()
 
@@ -80,28 +82,29 @@ class Scorer:
     def best(self, text: str) -> tuple[int, float]:
         """Return the number of one text's label, and its probability."""
         label = self.label(text)
-        softmax(self._scores, self._table.labels, self._sharpness)
+        self._curve.apply(self._scores, self._table.labels)
         return label, self._scores[label]
 
     @cython.ccall
     @cython.exceptval(-1, check=False)
     def label(self, text: str) -> cython.int:
         """Return the number of one text's label."""
-        self._single.clear()
-        self._single.add(text)
+        self._texts.clear()
+        self._texts.add(text)
         if len(text) < 1000:  # Waiting to get the GIL back could take far longer than the work.
-            self._score(self._single, 0)
+            self._score(self._texts, 0)
         else:
             with cython.nogil:
-                self._score(self._single, 0)
+                self._score(self._texts, 0)
         return _top(self._scores, self._table.labels)
 
-    def ranked(self, texts: Texts, depth: cython.Py_ssize_t, rate: cython.bint) -> tuple[Any, Any]:
+    def ranked(self, batch: Any, depth: cython.Py_ssize_t, rate: cython.bint) -> tuple[Any, Any]:
         """Return the numbers of each text's best `depth` labels, and their probabilities.
 
         Both are flat arrays. `depth` is from 1 to the number of labels. Without `rate`, the second
         array holds raw scores.
         """
+        texts: Texts = self._filled(batch)
         numbers: cython.int[::1] = zeros("i", texts.count * depth)
         chances: cython.double[::1] = zeros("d", texts.count * depth)
         labels: cython.Py_ssize_t = self._table.labels
@@ -113,14 +116,15 @@ class Scorer:
                 for at in range(labels):
                     self._sums[at] = self._scores[at]
                 if rate:
-                    softmax(self._scores, labels, self._sharpness)
+                    self._curve.apply(self._scores, labels)
                 for at in range(text * depth, (text + 1) * depth):
                     numbers[at] = _top(self._sums, labels)
                     chances[at], self._sums[numbers[at]] = self._scores[numbers[at]], -1e300
         return numbers.base, chances.base
 
-    def matrix(self, texts: Texts, rate: cython.bint) -> Any:
+    def matrix(self, batch: Any, rate: cython.bint) -> Any:
         """Return a row for each text, of each label's probability if `rate`, or else its score."""
+        texts: Texts = self._filled(batch)
         labels: cython.Py_ssize_t = self._table.labels
         cells: cython.double[::1] = zeros("d", texts.count * labels)
         text: cython.Py_ssize_t
@@ -129,10 +133,14 @@ class Scorer:
             for text in range(texts.count):
                 self._score(texts, text)
                 if rate:
-                    softmax(self._scores, labels, self._sharpness)
+                    self._curve.apply(self._scores, labels)
                 for label in range(labels):
                     cells[text * labels + label] = self._scores[label]
         return cells.base
+
+    @cython.cfunc
+    def _filled(self, batch: Any) -> Texts:
+        return batch if isinstance(batch, Texts) else fill(self._texts, batch)
 
     @cython.cfunc
     @cython.nogil
@@ -147,7 +155,7 @@ class Scorer:
         familiarity: cython.double = (
             terms * terms * self._reader.known_mass + fragments * fragments * self._sums[1]
         )
-        scale: cython.double = self._table.unit * max(min(1.0, 4 * familiarity), LEAST_FAMILIARITY)
+        scale: cython.double = self._table.unit * _trust(familiarity)
         bias: cython.Py_ssize_t = self._bias * self._table.stride
         label: cython.Py_ssize_t
         for label in range(self._table.labels):
@@ -199,6 +207,16 @@ class Scorer:
             self._cached[start + 2 + label] = self._word_scores[label]
         self._editions[entry] = self._edition
         return entry
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _trust(familiarity: cython.double) -> cython.double:
+    """Return the factor for a text's scores. It is never 0, so that the labels keep their order."""
+    share: cython.double = min(familiarity / FAMILIAR, 1.0)
+    return max(share * share * share, 0.01)
 
 
 @cython.cfunc

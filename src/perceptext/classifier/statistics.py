@@ -1,33 +1,43 @@
-"""Count what a corpus holds, in bounded memory, and choose a model's features from the counts."""
+"""Count what a corpus holds, in bounded memory, and choose a model's features from the counts.
+
+A feature's salience is its inverse document frequency, times the root of how much it tells about
+the label: the divergence of its labels from those of the corpus, shrunk where it is rare.
+"""
 
 from __future__ import annotations
 
-from collections import Counter
+import zlib
+from collections import Counter, defaultdict
 from typing import Any
 
 import cython
 
-from perceptext.classifier.features import rarity
-from perceptext.classifier.inputs import batched, check_label_count
+from perceptext.classifier.inputs import Label, check_label_count, label_order, packed
 from perceptext.engine.arrays import grown, zeros
 
 if cython.compiled:
+    from cython.cimports.libc.math import log, sqrt
     from cython.cimports.perceptext.classifier.features import Features
     from cython.cimports.perceptext.classifier.terms import Terms
     from cython.cimports.perceptext.engine.index import Index
     from cython.cimports.perceptext.text.texts import Texts
 else:
+    from math import log, sqrt
+
     from perceptext.classifier.features import Features
     from perceptext.classifier.terms import Terms
     from perceptext.engine.index import Index
     from perceptext.text.texts import Texts
 
-_MOST_COUNTED = 1 << 21  # Features. With more, the rarest are forgotten.
-_LONG_TEXT = 600  # Characters. In longer texts, fragments cost much and add little.
+MOST_COUNTS = 1 << 21  # Over all labels. With more, the rarest features are forgotten.
+_MANY_FEATURES = 1 << 17  # From here on, a feature must be seen twice, or with a rare label.
+_RARE_LABEL = 20  # Texts.
+TOP_COUNT = cython.declare(cython.Py_ssize_t, 0x3FFF)  # Higher counts rank as equal.
 
 
-def wants_fragments(texts: int, characters: int) -> bool:
-    return characters <= _LONG_TEXT * texts
+def holds_back(text: str, share: float) -> bool:
+    """Choose texts by content alone, so that shards agree and copies fall on one side."""
+    return zlib.crc32(text.encode(errors="replace")) < share * 2**32
 
 
 def most_features(labels: int) -> int:
@@ -35,110 +45,182 @@ def most_features(labels: int) -> int:
     return min(1 << 20, (1 << 24 if labels <= 256 else 1 << 25) // labels)
 
 
+def new_salience(texts: int, labels: int) -> int:
+    """Return the salience of a feature that is seen once, with a label of average frequency."""
+    return _salience(1, log(labels), texts)
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def _salience(count: cython.double, divergence: cython.double, texts: cython.double) -> cython.int:
+    """Return it in eighths, from 1 to 255."""
+    rarity: cython.double = 1 + log((1 + texts) / (1 + min(count, texts)))
+    trust: cython.double = count / (count + 2)
+    eighths: cython.double = 8 * rarity * sqrt(0.08 + max(divergence, 0.0) * trust * trust)
+    return cython.cast(cython.int, min(eighths + 0.5, 255.0))
+
+
 @cython.final
 @cython.cclass
-class Statistics:
-    """How many texts have each label and each feature. Shards' statistics pickle and `merge`."""
+class Counts:
+    """A count for each of some features, by row of `index`."""
 
-    fragments = cython.declare(cython.bint, visibility="readonly")
-    labels = cython.declare(object, visibility="readonly")
-    _index: Index
-    _counts: cython.longlong[::1]
+    index: Index
+    counts: cython.longlong[::1]
 
-    def __init__(self, fragments: cython.bint) -> None:
-        self.fragments, self.labels = fragments, Counter()
-        self._index, self._counts = Index(), zeros("q", 1024)
-
-    def add(self, examples: list[Any]) -> None:
-        """Count `(text, label)` pairs."""
-        self.labels.update([label for _, label in examples])
-        check_label_count(len(self.labels))
-        terms: Terms = Terms()
-        texts: Texts
-        text: cython.Py_ssize_t
-        for texts in batched([example[0] for example in examples]):
-            for text in range(texts.count):
-                terms.read(texts, text)
-                self._add_terms(terms)
-
-    @cython.cfunc
-    def _add_terms(self, terms: Terms) -> cython.void:
-        term: cython.Py_ssize_t
-        at: cython.Py_ssize_t
-        for term in range(terms.size):
-            self._count(terms.keys[term], 1)
-        for term in range(terms.distinct_words if self.fragments else 0):
-            for at in range(terms.split_word(term)):
-                self._count(terms.fragments[at], 1)
-
-    def merge(self, other: Statistics) -> None:
-        self.labels.update(other.labels)
-        check_label_count(len(self.labels))
-        row: cython.int
-        for row in range(1, other._index.size):
-            self._count(other._index.key(row), other._counts[row])
+    def __init__(self, expected: cython.Py_ssize_t = 0) -> None:
+        self.index, self.counts = Index(expected), zeros("q", expected + 32)
 
     @cython.cfunc
     @cython.inline
-    def _count(self, key: cython.ulonglong, times: cython.longlong) -> cython.void:
-        if self._index.size == self._counts.shape[0]:
-            self._make_room()
-        self._counts[self._index.add(key)] += times
+    @cython.exceptval(-1, check=False)
+    def add(self, key: cython.ulonglong, times: cython.longlong) -> cython.int:
+        row: cython.int = self.index.add(key)
+        if row == self.counts.shape[0]:
+            self.counts = grown(self.counts, row + 1)
+        self.counts[row] += times
+        return row
 
     @cython.cfunc
-    def _make_room(self) -> cython.void:
-        if self._index.size < _MOST_COUNTED:
-            self._counts = grown(self._counts, self._index.size + 1)
-            return
-        index: Index = Index(_MOST_COUNTED - 1)
-        counts: cython.longlong[::1] = zeros("q", _MOST_COUNTED)
-        row: cython.int
-        for row in self._commonest(_MOST_COUNTED // 2, 2):
-            counts[index.add(self._index.key(row))] = self._counts[row]
-        self._index, self._counts = index, counts
-
-    @cython.cfunc
-    def _commonest(self, most: cython.Py_ssize_t, least: cython.longlong) -> cython.int[::1]:
+    def commonest(self, most: cython.Py_ssize_t, least: cython.longlong) -> cython.int[::1]:
         """Return the `most` commonest rows among those counted `least` times, in order."""
-        spread: cython.longlong[::1] = zeros("q", 1 << 16)
+        spread: cython.int[::1] = zeros("i", TOP_COUNT + 1)
         row: cython.int
-        for row in range(1, self._index.size):
-            spread[min(self._counts[row], 0xFFFF)] += 1
-        bar: cython.longlong = 0xFFFF
+        for row in range(1, self.index.size):
+            spread[min(self.counts[row], TOP_COUNT)] += 1
+        bar: cython.longlong = TOP_COUNT
         room: cython.Py_ssize_t = most  # For the rows that are just at the bar.
         while bar > least and spread[bar] < room:
             room -= spread[bar]
             bar -= 1
-        rows: cython.int[::1] = zeros("i", min(most, self._index.size))
+        rows: cython.int[::1] = zeros("i", min(most, self.index.size) + 1)
         size: cython.Py_ssize_t = 0
-        for row in range(1, self._index.size):
-            count: cython.longlong = min(self._counts[row], 0xFFFF)
+        for row in range(1, self.index.size):
+            count: cython.longlong = min(self.counts[row], TOP_COUNT)
             room -= count == bar
             if count > bar or (count == bar and room >= 0):
                 rows[size] = row
                 size += 1
         return rows[:size]
 
-    def features(self, least: cython.longlong = 0) -> Features:
-        """Return the features to train with."""
-        texts = self.labels.total()
-        features: Features = Features.empty(rarity(1, texts), self.fragments)
-        rarities: dict[int, int] = {}
-        least = least or (1 if self._index.size < 1 << 19 else 2)
+    def pruned(self, most: cython.Py_ssize_t) -> Counts:
+        kept: Counts = Counts(most)
         row: cython.int
-        for row in self._commonest(most_features(len(self.labels)), least):
-            count = self._counts[row]
-            if count not in rarities:
-                rarities[count] = rarity(count, texts)
-            features.admit(self._index.key(row), rarities[count])
-        return features
+        for row in self.commonest(most, 1):
+            kept.add(self.index.key(row), self.counts[row])
+        return kept
+
+    def add_texts(self, texts: Texts, fragments: cython.bint) -> None:
+        """Count each term once in a text, and each fragment once in each of its words."""
+        terms: Terms = Terms()
+        text: cython.Py_ssize_t
+        term: cython.Py_ssize_t
+        at: cython.Py_ssize_t
+        for text in range(texts.count):
+            terms.read(texts, text)
+            for term in range(terms.size):
+                self.add(terms.keys[term], 1)
+            for term in range(terms.distinct_words if fragments else 0):
+                for at in range(terms.split_word(term)):
+                    self.add(terms.fragments[at], 1)
+
+    def merge(self, other: Counts) -> None:
+        row: cython.int
+        for row in range(1, other.index.size):
+            self.add(other.index.key(row), other.counts[row])
+
+    def __len__(self) -> int:
+        return self.index.size - 1
 
     def __reduce__(self) -> tuple[Any, ...]:
-        counts = memoryview(self._counts)[: self._index.size]
-        state = self.labels, self._index.keys().tobytes(), counts.tobytes()
-        return Statistics, (self.fragments,), state
+        counts = memoryview(self.counts)[: self.index.size]
+        return Counts, (), (self.index.keys().tobytes(), counts.tobytes())
 
-    def __setstate__(self, state: tuple[Any, bytes, bytes]) -> None:
-        self.labels = state[0]
-        self._index = Index.of(memoryview(state[1]).cast("Q"))
-        self._counts = memoryview(bytearray(state[2])).cast("q")
+    def __setstate__(self, state: tuple[bytes, bytes]) -> None:
+        self.index = Index.of(memoryview(state[0]).cast("Q"))
+        self.counts = memoryview(bytearray(state[1])).cast("q")
+
+
+class Statistics:
+    """How many texts have each label, and each feature with it. They pickle and `merge`.
+
+    Texts that `holds_back` names for `held_share` count only in `labels`.
+    """
+
+    def __init__(self, fragments: bool, held_share: float = 0.0) -> None:
+        self.fragments, self.held_share = fragments, held_share
+        self.labels: Counter[Label] = Counter()
+        self._counts: dict[Label, Counts] = defaultdict(Counts)
+        self._size = 0
+
+    def add(self, examples: list[tuple[str, Label]]) -> None:
+        self.labels.update([label for _, label in examples])
+        check_label_count(len(self.labels))
+        groups = defaultdict(list)  # One label's counts at a time stay in the processor's cache.
+        for text, label in examples:
+            if not holds_back(text, self.held_share):
+                groups[label].append(text)
+        for label, group in groups.items():
+            for texts in packed(group):
+                self._change(label, Counts.add_texts, texts, self.fragments)
+
+    def merge(self, other: Statistics) -> None:
+        self.labels.update(other.labels)
+        check_label_count(len(self.labels))
+        for label, counts in other._counts.items():
+            self._change(label, Counts.merge, counts)
+
+    def _change(self, label: Label, method: Any, *arguments: Any) -> None:
+        self._size -= len(self._counts[label])
+        method(self._counts[label], *arguments)
+        self._size += len(self._counts[label])
+        if self._size > MOST_COUNTS:
+            self._prune()
+
+    def _prune(self) -> None:
+        """Free half the room, at the cost of the labels that take most."""
+        room = MOST_COUNTS // 2
+        smallest_first = sorted(self._counts, key=lambda label: len(self._counts[label]))
+        for done, label in enumerate(smallest_first):
+            share = room // (len(smallest_first) - done)
+            if len(self._counts[label]) > share:
+                self._counts[label] = self._counts[label].pruned(share)
+            room -= len(self._counts[label])
+        self._size = MOST_COUNTS // 2 - room
+
+    def extend(self, features: Features, room: int, texts: int, labels: int) -> None:
+        """Add up to `room` of these features to a model of that many texts and labels in all."""
+        totals: Counts = Counts(self._size)
+        evidence: cython.double[::1] = zeros("d", self._size + 1)
+        favoured: cython.uchar[::1] = zeros("B", self._size + 1)
+        for label in sorted(self._counts, key=label_order):
+            rare = self.labels[label] < _RARE_LABEL
+            _pool(totals, evidence, favoured, self._counts[label], self.labels[label] / texts, rare)
+        row: cython.int
+        for row in range(1, totals.index.size):
+            totals.counts[row] += favoured[row]
+        least = 1 if len(totals) + features.index.size < _MANY_FEATURES else 2
+        corpus: cython.double = texts
+        for row in totals.commonest(max(room, 0), least):
+            count: cython.double = totals.counts[row] - favoured[row]
+            divergence: cython.double = evidence[row] / count - log(count)
+            features.admit(totals.index.key(row), _salience(count, divergence, corpus))
+        features.saliences[0] = new_salience(texts, labels)
+
+
+def _pool(
+    totals: Counts,
+    evidence: cython.double[::1],
+    favoured: cython.uchar[::1],
+    counts: Counts,
+    prior: cython.double,
+    rare: cython.bint,
+) -> None:
+    """Add one label's counts to the totals, and its part of each feature's divergence."""
+    once: cython.double = log(1 / prior)
+    row: cython.int
+    for row in range(1, counts.index.size):
+        count: cython.longlong = counts.counts[row]
+        total: cython.int = totals.add(counts.index.key(row), count)
+        evidence[total] += once if count == 1 else count * log(count / prior)
+        favoured[total] |= rare

@@ -4,7 +4,8 @@ A word is a run of letters and digits, or one other sign. In scripts without spa
 is a word. Case, typographic variants, invisible characters and white space leave no trace.
 
 A term is a word or a pair of neighbours, or three neighbours in a script without spaces.
-A fragment is 2 to 5 characters of a word, counting a space at each end.
+A fragment is 2 or 4 characters of a word, counting a space at each end. Sizes 3 and 5 as well
+would double the work, for no gain in accuracy.
 """
 
 import cython
@@ -12,7 +13,6 @@ import cython
 from perceptext.engine.arrays import zeros
 
 if cython.compiled:
-    from cython.cimports.perceptext.engine.random import mix
     from cython.cimports.perceptext.text.chars import (
         DIGIT,
         FOLDED,
@@ -25,7 +25,6 @@ if cython.compiled:
     )
     from cython.cimports.perceptext.text.texts import Texts
 else:
-    from perceptext.engine.random import mix
     from perceptext.text.chars import (
         DIGIT,
         FOLDED,
@@ -40,14 +39,15 @@ else:
 
 MAX_CHARACTERS = 1_000_000  # The rest of a text is not read.
 LIMIT = cython.declare(cython.Py_ssize_t, MAX_CHARACTERS)
-MOST_LETTERS = cython.declare(cython.Py_ssize_t, 32)  # Of a word, to take fragments from.
+MOST_LETTERS = cython.declare(cython.Py_ssize_t, 1000)  # Of a word, to take fragments from.
 
 ALL_BITS = cython.declare(cython.ulonglong, 0xFFFFFFFFFFFFFFFF)
 FACTOR = cython.declare(cython.ulonglong, 0xD6E8FEB86659FD93)
 WORD_SALT = cython.declare(cython.ulonglong, 0x243F6A8885A308D3)
 FRAGMENT_SALT = cython.declare(cython.ulonglong, 0x13198A2E03707344)
 EDGE = cython.declare(cython.ulonglong, 0xA4093822299F31D0)  # The word beyond each end of a text.
-BIAS = 0x082EFA98EC4E6C89  # The key of the feature that every text has.
+BIAS_KEY = 0x082EFA98EC4E6C89  # The key of the feature that every text has.
+BIAS = BIAS_KEY
 
 
 @cython.final
@@ -59,7 +59,7 @@ class Terms:
     """
 
     def __init__(self) -> None:
-        self.fragments = zeros("Q", 4 * (MOST_LETTERS + 2))
+        self.fragments = zeros("Q", 2 * (MOST_LETTERS + 2))
         self.size = self.distinct_words = self._words = 0
         self._reserve(256)
 
@@ -130,7 +130,8 @@ class Terms:
                 elif not traits & INVISIBLE:
                     break
                 at += 1
-            self._word_keys[words], self._stops[words] = mix(state), at - start
+            state = _extended(state, 0)
+            self._word_keys[words], self._stops[words] = state ^ state >> 32, at - start
             self._letters[letters] = 32
             words += 1
             self._letter_bounds[words] = letters
@@ -183,14 +184,16 @@ class Terms:
         stop: cython.Py_ssize_t = min(self._letter_bounds[word + 1] + 1, start + MOST_LETTERS + 2)
         count: cython.Py_ssize_t = 0
         first: cython.Py_ssize_t
-        last: cython.Py_ssize_t
         if self._unspaced[word]:
             return 0
         for first in range(start, stop - 1):
             state: cython.ulonglong = _extended(FRAGMENT_SALT, self._letters[first])
-            for last in range(first + 1, min(first + 5, stop)):
-                state = _extended(state, self._letters[last])
-                self.fragments[count] = state
+            state = _extended(state, self._letters[first + 1])
+            self.fragments[count] = state
+            count += 1
+            if first + 4 <= stop:
+                state = _extended(state, self._letters[first + 2])
+                self.fragments[count] = _extended(state, self._letters[first + 3])
                 count += 1
         return count
 

@@ -1,13 +1,14 @@
 """Teach a `Learner` from blocks of examples, in memory, from disk or on a cluster."""
 
-import zlib
 from array import array
 from typing import Any
 
 import cython
 
-from perceptext.classifier.inputs import Label, batched
+from perceptext.classifier.inputs import Label, packed
+from perceptext.classifier.statistics import holds_back
 from perceptext.classifier.weights import Weights
+from perceptext.engine.calibration import Curve
 from perceptext.engine.table import Table
 
 if cython.compiled:
@@ -23,8 +24,7 @@ else:
     from perceptext.engine.margin import widen_margin
     from perceptext.engine.random import Random
 
-GIVE = 0.5
-DROPOUT = 64
+GIVE = 0.8
 _CELLS_AT_ONCE = 1 << 14  # Examples times labels between two chances for Ctrl-C to land.
 # Weights are saved as whole multiples of a unit that leaves `learn` room to make them larger.
 _LEVELS = 1 << 14
@@ -34,8 +34,7 @@ _FINEST = 2.0**-11
 class Trainer:
     """The classifier's side of `engine.training.Trainer`. Its features are fixed at the start.
 
-    It leaves out the share `held_share` of all texts, chosen by their content alone. So shards
-    agree on which they are, and copies of a text fall on one side.
+    It skips the share `held_share` of all texts: those that `holds_back` names.
     """
 
     def __init__(self, features: Features, labels: list[Label], held_share: float = 0.0) -> None:
@@ -43,14 +42,11 @@ class Trainer:
         self.index = features.index
         self.learner = Learner(features.index.size, len(labels))
 
-    def holds_back(self, text: str) -> bool:
-        return zlib.crc32(text.encode(errors="replace")) < self.held_share * 2**32
-
     def prepare(self, examples: list[Any]) -> Any:
         if self.held_share:
-            examples = [example for example in examples if not self.holds_back(example[0])]
-        vectors = Vectors(self.features)
-        for texts in batched([text for text, _ in examples]):
+            examples = [pair for pair in examples if not holds_back(pair[0], self.held_share)]
+        vectors = Vectors(self.features, sum([len(text) for text, _ in examples]))
+        for texts in packed([text for text, _ in examples]):
             vectors.add(texts)
         numbers = {label: number for number, label in enumerate(self.labels)}
         return vectors, array("i", [numbers[label] for _, label in examples])
@@ -61,13 +57,13 @@ class Trainer:
         size = _CELLS_AT_ONCE // len(self.labels)
         example = Example()
         for start in range(0, len(order), size):
-            _teach(self.learner, vectors, truths, order[start : start + size], example, random)
+            _teach(self.learner, vectors, truths, order[start : start + size], example)
 
-    def weights(self, sharpness: float, examples: int) -> Weights:
+    def weights(self, curve: Curve, examples: int) -> Weights:
         """Return the averaged weights so far, ready to predict with."""
         table = Table.freeze(self.index, self.learner, _LEVELS, 0, _FINEST)
         features = self.features.select(table.index)
-        return Weights(features, table, list(self.labels), sharpness, examples)
+        return Weights(features, table, list(self.labels), curve, examples)
 
 
 def _teach(
@@ -76,13 +72,11 @@ def _teach(
     truths: cython.int[::1],
     order: cython.int[::1],
     example: Example,
-    random: Random,
 ) -> None:
     give: cython.double = GIVE
-    dropout: cython.int = DROPOUT
     at: cython.Py_ssize_t
     with cython.nogil:
         for at in range(order.shape[0]):
-            vectors.fill(example, order[at], random, dropout)
+            vectors.fill(example, order[at])
             learner.score(example)
             widen_margin(learner, example, truths[order[at]], 1, give, 1)

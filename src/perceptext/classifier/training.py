@@ -1,20 +1,19 @@
-"""Train a classifier: `Statistics`, then `start`, then epochs of the trainer, then `finish`.
+"""Train a classifier in steps: `plan`, `Statistics.add`, `start`, epochs of a trainer, `finish`.
 
-`train` runs those steps on one machine. A cluster can run the epochs its own way.
+`train` takes those steps on one machine. A cluster can count and run the epochs its own way.
 """
 
 from array import array
 from collections.abc import Iterable
-from operator import index
 from typing import Any
 
-from perceptext.classifier.features import rarity
-from perceptext.classifier.inputs import Label, batched, check_label_count
+from perceptext.classifier.features import Features
+from perceptext.classifier.inputs import Label, batched, check_label_count, label_order
 from perceptext.classifier.scorer import Scorer
-from perceptext.classifier.statistics import Statistics, wants_fragments
+from perceptext.classifier.statistics import Statistics, holds_back, most_features
 from perceptext.classifier.trainer import Trainer
 from perceptext.classifier.weights import Weights
-from perceptext.engine.calibration import fit_sharpness
+from perceptext.engine.calibration import Curve, fit_curve
 from perceptext.engine.files import StrPath
 from perceptext.engine.random import Random
 from perceptext.engine.spool import Spool
@@ -26,9 +25,12 @@ from perceptext.evaluation.tally import Tally
 Examples = list[tuple[str, Label]]
 
 BLOCK_WEIGHT = 40_000_000
+_LONG_TEXT = 600  # Characters. In longer texts, fragments cost much and add little.
 _SHARPNESS = 4.0  # Where there are too few examples to fit it.
 _FEWEST_HELD = 20
-_LAST_EPOCHS = 3
+_MOST_HELD = 5000
+_MOST_HELD_SCORES = 1 << 20
+_LAST_EPOCHS = 2
 
 
 def spool(examples: Iterable[tuple[str, Label]], seed: int) -> Spool[tuple[str, Label]]:
@@ -39,35 +41,40 @@ def spool(examples: Iterable[tuple[str, Label]], seed: int) -> Spool[tuple[str, 
 
 
 def _weigh(example: tuple[str, Label]) -> int:
-    """Gauge the memory that an example takes in training. Short texts have fragments too."""
-    return 100 + len(example[0]) + 4 * min(len(example[0]), 200)
+    """Gauge the memory that an example takes in training, where fragments weigh most."""
+    length = len(example[0])
+    if _lacks_spaces(length, example[0].count(" ")):
+        return 100 + 8 * length
+    return 100 + length + 4 * min(length, 200)
 
 
-def count(corpus: Spool[Any], fragments: bool | None = None) -> Statistics:
-    if fragments is None:
-        sample = corpus[0]
-        fragments = wants_fragments(len(sample), sum(len(text) for text, _ in sample))
-    statistics = Statistics(fragments)
-    for block in range(len(corpus)):
-        statistics.add(corpus[block])
-    return statistics
+def _lacks_spaces(characters: int, spaces: int) -> bool:
+    return characters > 20 * (spaces + 1)
+
+
+def plan(texts: int, characters: int, spaces: int) -> Statistics:
+    """Return empty statistics, with the settings for a corpus that has those totals."""
+    fragments = characters <= _LONG_TEXT * texts or _lacks_spaces(characters, spaces)
+    held = min(max(texts / 10, min(texts / 5, 200)), _MOST_HELD)
+    return Statistics(fragments, held / texts if held >= _FEWEST_HELD else 0.0)
 
 
 def start(statistics: Statistics) -> Trainer:
     """Return an untrained trainer for a corpus."""
-    labels = sorted(statistics.labels, key=lambda label: (isinstance(label, str), label))
+    labels = sorted(statistics.labels, key=label_order)
     if len(labels) < 2:
         raise DataError(
             f"Every example has the label {labels[0]!r}. Give examples of at least two labels."
         )
-    texts = statistics.labels.total()
-    held = min(max(texts / 10, min(texts / 5, 200)), 5000, 2**21 / len(labels))
-    return Trainer(statistics.features(), labels, held / texts if held >= _FEWEST_HELD else 0.0)
+    features = Features.empty(statistics.fragments)
+    room = most_features(len(labels)) * 7 // 8  # The rest is for the examples held back.
+    statistics.extend(features, room, statistics.labels.total(), len(labels))
+    return Trainer(features, labels, statistics.held_share)
 
 
 def usual_epochs(texts: int) -> int:
     """Return how many epochs to make. A large corpus needs few, and a tiny one can afford many."""
-    return max(2, min(round(800 / texts**0.5), 30))
+    return max(3, min(round(400 / texts**0.5), 20))
 
 
 def finish(
@@ -75,40 +82,56 @@ def finish(
 ) -> tuple[Weights, Evaluation | None]:
     """Calibrate and evaluate on the examples that were `held` back, then learn from them too.
 
-    `sample` is an even sample of the others, to go with them. `examples` counts the corpus.
+    `sample` is an even sample of the others, to go with them, and `examples` counts the corpus.
+    This uses the trainer up.
     """
-    weights, evaluation = trainer.weights(_SHARPNESS, examples), None
+    weights, evaluation = trainer.weights(Curve(_SHARPNESS), examples), None
+    del trainer.learner
     if len(held) >= _FEWEST_HELD / 2:
-        evaluation = _calibrate(weights, held)
+        evaluation = _calibrate(
+            weights, _some(held, _MOST_HELD_SCORES // len(weights.labels), seed)
+        )
     if held:
-        trainer.held_share = 0.0
-        _restart_average(trainer)
-        prepared = trainer.prepare(held + sample)
+        statistics = Statistics(weights.features.fragments)
+        statistics.add(held)
+        last = _resume(weights, statistics, examples)
+        prepared = last.prepare(held + sample)
         for epoch in range(_LAST_EPOCHS):
-            trainer.teach(prepared, epoch, Random(seed, -1, epoch))
-        weights = trainer.weights(weights.sharpness, examples)
+            last.teach(prepared, epoch, Random(seed, -1, epoch))
+        weights = last.weights(weights.curve, examples)
     return weights, evaluation
 
 
-def _restart_average(trainer: Trainer) -> None:
-    trainer.learner.steps += 0
+def _some(examples: Examples, most: int, seed: int) -> Examples:
+    return [examples[at] for at in Random(seed).order(len(examples))[:most]]
 
 
 def _calibrate(weights: Weights, held: Examples) -> Evaluation:
     """Fit the sharpness of `weights`, and return their evaluation."""
+    texts, truths = zip(*held, strict=True)
     numbers = {label: number for number, label in enumerate(weights.labels)}
-    batches = list(batched([text for text, _ in held]))
     scores = array("d")
-    for texts in batches:
-        scores.frombytes(weights.run(Scorer.matrix, texts, False).cast("B"))
-    truths = array("i", [numbers[label] for _, label in held])
-    weights.sharpness = fit_sharpness(scores, truths, _SHARPNESS)
-    scorer = Scorer(weights.features, weights.table, weights.sharpness)
-    guesses, chances = zip(*(scorer.best(text) for text, _ in held), strict=True)
+    for batch in batched(texts):
+        scores.frombytes(weights.run(Scorer.matrix, batch, False).cast("B"))
+    weights.curve = fit_curve(scores, array("i", map(numbers.get, truths)), _SHARPNESS)
+    scorer = Scorer(weights.features, weights.table, weights.curve)
+    guesses, chances = zip(*map(scorer.best, texts), strict=True)
     tally = Tally()
-    labels = [weights.labels[guess] for guess in guesses]
-    tally.add([label for _, label in held], labels, chances, [text for text, _ in held])
+    tally.add(truths, [weights.labels[guess] for guess in guesses], chances, texts)
     return tally.result()
+
+
+def _resume(weights: Weights, statistics: Statistics, examples: int) -> Trainer:
+    """Return a trainer that starts from `weights`, and knows these labels and features too."""
+    new = sorted(statistics.labels.keys() - weights.labels, key=label_order)
+    labels = weights.labels + new
+    check_label_count(len(labels))
+    features = weights.features.copy()
+    most = most_features(len(labels))
+    statistics.extend(features, max(most - features.index.size, most // 8), examples, len(labels))
+    trainer = Trainer(features, labels)
+    weights.table.copy_to(trainer.learner)
+    return trainer
 
 
 def train(
@@ -118,14 +141,14 @@ def train(
     checkpoint: StrPath | None,
     progress: Progress | None,
 ) -> tuple[Weights, Evaluation | None]:
-    trainer = start(count(corpus))
-    epochs = usual_epochs(corpus.count) if epochs is None else index(epochs)
+    trainer = start(_counted(corpus, _plan_from(corpus[0], corpus.count)))
+    epochs = epochs or usual_epochs(corpus.count)
     saved = None if checkpoint is None else Checkpoint(checkpoint, corpus, seed, epochs)
     run_epochs(trainer, corpus, epochs, seed, progress, saved)
     held, sample = [], []
     for block in range(len(corpus)):
         for example in corpus[block]:
-            if trainer.holds_back(example[0]):
+            if holds_back(example[0], trainer.held_share):
                 held.append(example)
             elif not block:
                 sample.append(example)
@@ -136,18 +159,19 @@ def train_further(
     weights: Weights, corpus: Spool[Any], seed: int, progress: Progress | None
 ) -> Weights:
     """Return new weights that start from `weights` and have learned from a corpus."""
-    statistics = count(corpus, weights.features.fragments)
-    known = set(weights.labels)
-    labels = weights.labels + [label for label in statistics.labels if label not in known]
-    check_label_count(len(labels))
     examples = weights.examples + corpus.count
-    index, learner = weights.table.thaw()
-    features = weights.features.select(index)
-    new = statistics.features()
-    for row in range(1, new.index.size):
-        features.admit(new.index.key(row), rarity(1, examples))
-    learner.reserve(index.size, len(labels))
-    trainer = Trainer(features, labels)
-    trainer.learner = learner
+    trainer = _resume(weights, _counted(corpus, Statistics(weights.features.fragments)), examples)
     run_epochs(trainer, corpus, usual_epochs(examples), seed, progress)
-    return trainer.weights(weights.sharpness, examples)
+    return trainer.weights(weights.curve, examples)
+
+
+def _plan_from(sample: Examples, texts: int) -> Statistics:
+    characters = sum(len(text) for text, _ in sample)
+    spaces = sum(text.count(" ") for text, _ in sample)
+    return plan(texts, characters * texts // len(sample), spaces * texts // len(sample))
+
+
+def _counted(corpus: Spool[Any], statistics: Statistics) -> Statistics:
+    for block in range(len(corpus)):
+        statistics.add(corpus[block])
+    return statistics

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from perceptext.classifier.features import Features
 from perceptext.classifier.inputs import Label, checked_label
 from perceptext.classifier.scorer import Scorer
+from perceptext.engine.calibration import Curve
 from perceptext.engine.modelfile import MAX_LABELS, ModelFile
 from perceptext.engine.table import Table
 from perceptext.errors import DataError
@@ -23,10 +24,10 @@ class Weights:
     """
 
     def __init__(
-        self, features: Features, table: Table, labels: list[Label], sharpness: float, examples: int
+        self, features: Features, table: Table, labels: list[Label], curve: Curve, examples: int
     ) -> None:
         self.features, self.table, self.labels = features, table, labels
-        self.sharpness, self.examples = sharpness, examples
+        self.curve, self.examples = curve, examples
         self._gate = threading.Lock()  # Holds new readers back, so that a change is not starved.
         self._scorers: list[tuple[Scorer, threading.Lock]] = []
         self._idle: list[tuple[Scorer, threading.Lock]] = []
@@ -37,7 +38,7 @@ class Weights:
             if self._idle:
                 entry = self._idle.pop()
             else:
-                entry = Scorer(self.features, self.table, self.sharpness), threading.Lock()
+                entry = Scorer(self.features, self.table, self.curve), threading.Lock()
                 self._scorers.append(entry)
         try:
             with entry[1]:
@@ -58,25 +59,27 @@ class Weights:
         """Return the settings and arrays for a model file."""
         settings = {
             "labels": self.labels,
-            "sharpness": self.sharpness,
+            "sharpness": self.curve.sharpness,
+            "bend": self.curve.bend,
             "examples": self.examples,
             "fragments": self.features.fragments,
         }
-        rarities = memoryview(self.features.rarities)[: self.table.index.size]
-        return settings, {**self.table.arrays(), "rarities": rarities}
+        saliences = memoryview(self.features.saliences)[: self.table.index.size]
+        return settings, {**self.table.arrays(), "saliences": saliences}
 
     @classmethod
     def read(cls, stored: ModelFile) -> "Weights":
         labels = stored.distinct("labels", str, int, bool)
         stored.require(2 <= len(labels) <= MAX_LABELS and _are_labels(labels), "the labels")
-        sharpness, examples = stored.setting("sharpness", float), stored.setting("examples", int)
-        stored.require(1e-6 < sharpness < 1e6, "the calibration")
+        curve = Curve(stored.setting("sharpness", float), stored.setting("bend", float))
+        stored.require(0 < curve.sharpness < 1e6 and 0 <= curve.bend < 1e6, "the calibration")
+        examples = stored.setting("examples", int)
         stored.require(0 < examples < 2**53, "the number of examples")
         table = Table.read(stored, len(labels))
-        rarities = stored.array("rarities", "B", table.index.size)
-        stored.require(0 not in rarities.tobytes(), "the rarities")
-        features = Features(table.index, rarities, stored.setting("fragments", bool))
-        return cls(features, table, labels, sharpness, examples)
+        saliences = stored.array("saliences", "B", table.index.size)
+        stored.require(0 not in saliences.tobytes(), "the saliences")
+        features = Features(table.index, saliences, stored.setting("fragments", bool))
+        return cls(features, table, labels, curve, examples)
 
 
 def _are_labels(values: list[Any]) -> bool:

@@ -1,5 +1,8 @@
 """Turn scores into probabilities: a softmax whose sharpness is fitted on examples held back."""
 
+from __future__ import annotations
+
+from functools import cache
 from typing import Any
 
 import cython
@@ -7,12 +10,13 @@ import cython
 from perceptext.engine.arrays import zeros
 
 if cython.compiled:
-    from cython.cimports.libc.math import exp
+    from cython.cimports.libc.math import exp, log
 else:
-    from math import exp
+    from math import exp, log
 
 _DOUBLINGS = 6  # How far the search may go from the guess, each way.
 _BISECTIONS = 10
+_BENDS = (0.0, 0.25, 0.5, 1.0, 2.0, 4.0)
 
 
 @cython.cfunc
@@ -74,3 +78,77 @@ def _slope(
             target: cython.double = 1 - doubt if label == truths[example] else doubt / (labels - 1)
             slope += (chances[label] - target) * scores[example * labels + label]
     return slope
+
+
+@cython.final
+@cython.cclass
+class Curve:
+    """A softmax in which a label's gap to the top counts as `gap / (1 + bend * gap)`.
+
+    Where some labels in the data are simply wrong, even a wide lead is not a certain one.
+    """
+
+    def __init__(self, sharpness: cython.double, bend: cython.double = 0) -> None:
+        self.sharpness, self.bend = sharpness, bend
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def apply(self, scores: cython.double[::1], labels: cython.Py_ssize_t) -> cython.void:
+        """Replace the first `labels` scores, at least one, by their probabilities."""
+        top: cython.double = scores[0]
+        label: cython.Py_ssize_t
+        for label in range(labels):
+            top = max(top, scores[label])
+        for label in range(labels):
+            scores[label] = (scores[label] - top) / (1 + self.bend * (top - scores[label]))
+        softmax(scores, labels, self.sharpness)
+
+
+def fit_curve(scores: Any, truths: Any, guess: float) -> Curve:
+    """Return the curve that best tells whether the top label is right, for a margin of about 1.
+
+    Arguments are as for `fit_sharpness`. We walk downhill on a grid, whose rounded points keep the
+    last bit of `exp` from changing the result.
+    """
+    loss = cache(lambda point: round(_top_loss(scores, truths, _curve_at(guess, *point)), 9))
+    best = 0, 2
+    for stride in 8, 2, 1:
+        here = None
+        while here != best:
+            here = level, bend = best
+            near = (
+                (level - stride, bend),
+                (level + stride, bend),
+                (level, bend - 1),
+                (level, bend + 1),
+            )
+            allowed = [at for at in near if abs(at[0]) <= 64 and 0 <= at[1] < len(_BENDS)]
+            best = min([here, *allowed], key=loss)
+    return _curve_at(guess, *best)
+
+
+def _curve_at(guess: float, level: int, bend: int) -> Any:
+    """A bend shrinks the gaps, so the sharpness makes up for it."""
+    sharpness = guess * 2 ** (level / 16.0) * (1 + _BENDS[bend] / 3.0)
+    return Curve(float(f"{sharpness:.4g}"), _BENDS[bend])
+
+
+def _top_loss(scores: cython.double[::1], truths: cython.int[::1], curve: Curve) -> cython.double:
+    """Return the log loss of the top label's probability, with the same doubt as `_slope`."""
+    count: cython.Py_ssize_t = len(truths)
+    labels: cython.Py_ssize_t = len(scores) // count
+    chances: cython.double[::1] = zeros("d", labels)
+    loss: cython.double = 0
+    example: cython.Py_ssize_t
+    label: cython.Py_ssize_t
+    for example in range(count):
+        for label in range(labels):
+            chances[label] = scores[example * labels + label]
+        curve.apply(chances, labels)
+        top: cython.double = 0
+        for label in range(labels):
+            top = max(top, chances[label])
+        target: cython.double = (chances[truths[example]] == top) * (count + 1.0) / (count + 2)
+        loss -= target * log(top) + (1 - target) * log(1 - top + 1e-9)
+    return loss / count

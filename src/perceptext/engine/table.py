@@ -68,13 +68,17 @@ class Table:
     def thaw(self, *, averaged: cython.bint = True) -> tuple[Index, Learner]:
         """Return a copy that can go on learning from these weights."""
         learner: Learner = Learner(self.index.size, self.labels, averaged=averaged)
+        self.copy_to(learner)
+        return Index.of(self.index.keys()), learner
+
+    def copy_to(self, learner: Learner) -> None:
+        """Put these weights in a new learner that has at least as many rows and labels."""
         row: cython.Py_ssize_t
         label: cython.Py_ssize_t
         for row in range(self.index.size):
             for label in range(self.labels):
                 if self.weights[row * self.stride + label]:
                     learner.put(row, label, self.weights[row * self.stride + label] * self.unit)
-        return Index.of(self.index.keys()), learner
 
     @cython.ccall
     @cython.nogil
