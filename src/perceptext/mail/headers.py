@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import islice
 
 OURS = "X-Perceptext"
-MESSAGE_BYTES = 1 << 22  # A longer message is judged on this much of it.
+MESSAGE_BYTES = 1 << 20  # A longer message is judged on this much of it.
 
 # A filter's verdict or a folder's name would give the label away, and the rest changes as a
 # message is read, moved or exported.

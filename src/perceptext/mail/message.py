@@ -15,6 +15,8 @@ from perceptext.mail import headers
 from perceptext.mail.headers import MESSAGE_BYTES
 from perceptext.mail.markup import visible_text
 
+_BOUNDARIES = 200  # Lines that start with "--". Each part, and so each level, needs one.
+_HARMLESS_BYTES = 1 << 13  # Too few to pass the other limits by much.
 _PART_CHARS = 1 << 17
 _FIELD_CHARS = 400
 _REPEATS = 12  # Of one field, such as Received.
@@ -50,11 +52,33 @@ def read(raw: bytes) -> tuple[list[str], list[str], list[str]]:
 
 
 def _first_part(raw: bytes) -> bytes:
-    """Drop the envelope line, and cut a huge message at a line end, where base64 can stop."""
+    """Drop the envelope line, and cut what passes a limit at a line end, where base64 can stop."""
     start = raw.find(b"\n") + 1 if raw.startswith(b"From ") else 0
-    if len(raw) <= MESSAGE_BYTES:
-        return raw[start:]
-    return raw[start : raw.rfind(b"\n", MESSAGE_BYTES - 1000, MESSAGE_BYTES) + 1 or MESSAGE_BYTES]
+    stop = len(raw)
+    if stop > MESSAGE_BYTES:
+        stop = raw.rfind(b"\n", MESSAGE_BYTES - 1000, MESSAGE_BYTES) + 1 or MESSAGE_BYTES
+    if stop > _HARMLESS_BYTES:
+        stop = _within_word_limit(raw, _within_part_limit(raw, stop))
+    return raw[start:stop]
+
+
+def _within_part_limit(raw: bytes, stop: int) -> int:
+    """The parser recurses into each part before it checks the depth, and can overflow the stack."""
+    at = 0
+    for _ in range(_BOUNDARIES + 1):
+        if not (at := raw.find(b"\n--", at, stop) + 1):
+            return stop
+    return at
+
+
+def _within_word_limit(raw: bytes, stop: int) -> int:
+    """The parser searches the rest of a line for the end of each encoded word that it meets."""
+    at, room = 0, MESSAGE_BYTES
+    while at := raw.find(b"=?", at, stop) + 1:
+        room -= max((raw.find(b"\n", at, stop) + 1 or stop) - at, 100)
+        if room < 0:
+            return at
+    return stop
 
 
 def _parsed(raw: bytes) -> PyLazyMail | None:
