@@ -80,6 +80,11 @@ def estimator(sample: Sample, method: str) -> Callable[[], object]:
     return partial(getattr(model, method), sample.inputs)
 
 
+def report(sample: Sample) -> Callable[[], None]:
+    examples = [sample.sentences] if sample.tagged else [sample.inputs, sample.labels[::-1]]
+    return partial(sample.model.evaluate(*examples).write_report, os.devnull)
+
+
 def pairs_floor(words: list[str]) -> list:
     return list(zip(words, repeat("X")))
 
@@ -191,6 +196,8 @@ JOBS = {
     },
 
     "load": Job(WORDS + TEXTS, "model", lambda s: s.load, sizes=ONCE),
+    "save": Job(WORDS + TEXTS, "model", lambda s: partial(s.model.save, os.devnull), sizes=ONCE),
+    "write_report": Job(TAGGED + TEXTS, "model", report, sizes=("usual",)),
     "perceptext explain": Job(WORDS + TEXTS, "process",
         lambda s: cli("explain", s.lines[0], "-m", s.source), sizes=ONCE),
     "perceptext info": Job(WORDS + TEXTS, "process", lambda s: cli("info", s.source), sizes=ONCE),

@@ -1,7 +1,9 @@
 """Taggers of words, and of raw text. With extra columns, a word is a tuple."""
 
+import sys
 from functools import partial
 from itertools import groupby
+from typing import Any
 
 from benchmarks.systems import OURS, System
 
@@ -37,9 +39,7 @@ class PerceptextRaw(Perceptext):
 
 class Nltk(Paired):
     def __init__(self) -> None:
-        from nltk.tag.perceptron import PerceptronTagger
-
-        self.model = PerceptronTagger(load=False)
+        self.model = _nltk().PerceptronTagger(load=False)
         self.train, self.one, self.many = self.model.train, self.model.tag, self.model.tag_sents
 
     def save(self, path: str) -> None:
@@ -62,9 +62,7 @@ class NltkPretrained(Nltk):
 
 class NltkRaw(System):
     def load(self, path: str) -> None:
-        import nltk
-
-        self.nltk = nltk
+        self.nltk = _nltk()
 
     def one(self, text: str) -> list:
         split = partial(self.nltk.word_tokenize, preserve_line=True)
@@ -150,6 +148,14 @@ def features(tokens: list) -> list[list[str]]:
         for at, row in enumerate(found):
             row += [f"t{n}{tags[at + n : at + n + size]}" for n, size in _TAG_WINDOWS]
     return found
+
+
+def _nltk() -> Any:
+    """NLTK imports these if it finds them. They are here for other peers, so it must not pay."""
+    sys.modules.update(scipy=None, sklearn=None)
+    import nltk
+
+    return nltk
 
 
 def _shape(word: str) -> str:

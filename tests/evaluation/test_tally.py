@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from perceptext import DataError
+from perceptext.evaluation.spans import spans
 from perceptext.evaluation.tally import KEPT_MISTAKES, MOST_LABELS, Tally
 
 
@@ -102,6 +103,26 @@ def test_a_span_is_right_only_with_both_ends_and_its_label():
 
     assert result.spans == {"A": (1, 2, 3), "B": (1, 2, 1)}
     assert result.span_f1 == 0.5
+
+
+def test_span_counts_equal_those_of_the_spans_themselves():
+    rng = random.Random(0)
+    tags = ["O"] * 8 + ["B-0", "I-0"] * 8 + [f"{edge}-{n}" for edge in "BI" for n in range(20)]
+    truths = [rng.choices(tags, k=rng.randrange(1, 9)) for _ in range(500)]
+    guesses = [[tag if rng.random() < 0.8 else rng.choice(tags) for tag in row] for row in truths]
+    true, guessed = (
+        {(*span, n) for n, row in enumerate(rows) for span in spans(row)}
+        for rows in (truths, guesses)
+    )
+
+    result = evaluate_tags([" | ".join(map(" ".join, rows)) for rows in (truths, guesses)])
+
+    assert result.spans == {
+        label: tuple(
+            sum(span[0] == label for span in found) for found in (true & guessed, guessed, true)
+        )
+        for label in map(str, range(20))
+    }
 
 
 def test_a_span_never_crosses_sentences():

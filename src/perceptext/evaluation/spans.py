@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 
 import cython
 
+from perceptext.engine.arrays import grown, zeros
+
 
 def is_bio(tags: Iterable[object]) -> bool:
     """Return whether each tag is `O`, `B-label` or `I-label`, and some tag is not `O`."""
@@ -40,3 +42,60 @@ def spans(tags: Sequence[str]) -> list[tuple[str, int, int]]:
 @cython.cfunc
 def _is_marked(tag: str) -> cython.bint:
     return len(tag) > 2 and tag[1] == "-" and (tag[0] == "B" or tag[0] == "I")
+
+
+@cython.final
+@cython.cclass
+class SpanTally:
+    """Counts right, guessed and true spans word by word, from numbered tags, building no objects.
+
+    A tag's kind is the number of its span label, from 1, or 0 outside any span. `counts` holds the
+    three counts of each kind in turn.
+    """
+
+    def __init__(self) -> None:
+        self.numbers: dict[str, int] = {}
+        self.kinds, self.inner, self.counts = zeros("i", 8), zeros("i", 8), zeros("q", 3 * 9)
+        self.tags = self.true_kind = self.guessed_kind = 0
+        self.agreeing = False  # Whether the two open spans began together, and are of one kind.
+        self.all_bio = True
+
+    def add_tag(self, tag: object) -> None:
+        """Give the next number to `tag`."""
+        if self.tags == len(self.kinds):
+            self.kinds, self.inner = grown(self.kinds, 0), grown(self.inner, 0)
+            self.counts = grown(self.counts, 0)
+        if is_bio([tag]):
+            self.kinds[self.tags] = self.numbers.setdefault(str(tag)[2:], len(self.numbers) + 1)
+            self.inner[self.tags] = str(tag)[0] == "I"
+        elif tag != "O":
+            self.all_bio = False
+        self.tags += 1
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def add(self, truth: cython.Py_ssize_t, guess: cython.Py_ssize_t) -> cython.void:
+        """Count the next word. The caller has numbered both tags."""
+        true_goes_on: cython.bint = self.inner[truth] and self.kinds[truth] == self.true_kind
+        guess_goes_on: cython.bint = self.inner[guess] and self.kinds[guess] == self.guessed_kind
+        if not true_goes_on and not guess_goes_on:
+            self.counts[3 * self.true_kind] += self.agreeing
+            self.agreeing = self.kinds[truth] == self.kinds[guess]
+        elif not true_goes_on or not guess_goes_on:
+            self.agreeing = False
+        self.true_kind, self.guessed_kind = self.kinds[truth], self.kinds[guess]
+        self.counts[3 * self.guessed_kind + 1] += not guess_goes_on
+        self.counts[3 * self.true_kind + 2] += not true_goes_on
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def end_sentence(self) -> cython.void:
+        self.counts[3 * self.true_kind] += self.agreeing
+        self.true_kind = self.guessed_kind = 0
+        self.agreeing = False
+
+    def result(self) -> dict[str, list[int]]:
+        """Return the three counts for each span label, or nothing unless all tags were BIO."""
+        counts = list(self.counts)
+        found = {label: counts[3 * n : 3 * n + 3] for label, n in sorted(self.numbers.items())}
+        return {label: row for label, row in found.items() if self.all_bio and any(row)}

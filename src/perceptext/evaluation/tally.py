@@ -3,7 +3,6 @@
 Memory grows with the number of labels, never with the number of guesses.
 """
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from heapq import heappush, heappushpop
 from typing import Any
@@ -14,7 +13,11 @@ from perceptext.engine.arrays import grown, zeros
 from perceptext.errors import DataError
 from perceptext.evaluation.explanation import Explanation
 from perceptext.evaluation.metrics import Bin, Evaluation, Mistake, Scores
-from perceptext.evaluation.spans import is_bio, spans
+
+if cython.compiled:
+    from cython.cimports.perceptext.evaluation.spans import SpanTally
+else:
+    from perceptext.evaluation.spans import SpanTally
 
 BINS = cython.declare(cython.int, 10)
 KEPT_MISTAKES = 50
@@ -35,10 +38,7 @@ class Tally:
     bin_sums: cython.double[::1]
     mistakes: list[tuple[float, int, Mistake]]  # A heap, with the least confident on top.
     least_kept: cython.double
-    all_bio: cython.bint
-    true_spans: Any
-    guessed_spans: Any
-    right_spans: Any
+    spans: SpanTally
 
     def __init__(self) -> None:
         self.count = 0
@@ -50,8 +50,7 @@ class Tally:
         self.bin_sums = zeros("d", BINS)
         self.mistakes = []
         self.least_kept = -1
-        self.all_bio = True
-        self.true_spans, self.guessed_spans, self.right_spans = Counter(), Counter(), Counter()
+        self.spans = SpanTally()
 
     def add(
         self,
@@ -66,7 +65,7 @@ class Tally:
         _check_lengths(truths, guesses, confidences, len(items))
         at: cython.Py_ssize_t
         for at in range(len(truths)):
-            if self._count(truths[at], guesses[at], confidences[at]):
+            if self._count(truths[at], guesses[at], confidences[at], False):
                 text = items[at] if isinstance(items[at], str) else ""
                 self._keep(truths[at], guesses[at], confidences[at], text, None, items[at])
 
@@ -88,12 +87,11 @@ class Tally:
         for sentence in sentences:
             stop: cython.Py_ssize_t = start + len(sentence)
             for at in range(start, stop):
-                if self._count(truths[at], guesses[at], confidences[at]):
+                if self._count(truths[at], guesses[at], confidences[at], True):
                     text, focus = _joined(sentence, at - start)
                     item = (sentence, at - start)
                     self._keep(truths[at], guesses[at], confidences[at], text, focus, item)
-            if self.all_bio:
-                self._count_spans(truths[start:stop], guesses[start:stop])
+            self.spans.end_sentence()
             start = stop
 
     def result(self, explain: Callable[[Any], Explanation] | None = None) -> Evaluation:
@@ -118,16 +116,21 @@ class Tally:
             )
             for _, _, mistake in sorted(self.mistakes, reverse=True)
         ]
-        return Evaluation(confusion, bins, mistakes, self._span_scores(), explain)
+        spans = {label: Scores(*counts) for label, counts in self.spans.result().items()}
+        return Evaluation(confusion, bins, mistakes, spans or None, explain)
 
     @cython.cfunc
-    def _count(self, truth: object, guess: object, confidence: cython.double) -> cython.bint:
+    def _count(
+        self, truth: object, guess: object, confidence: cython.double, is_word: cython.bint
+    ) -> cython.bint:
         """Count one guess, and return whether it is a mistake confident enough to keep."""
         if not 0 <= confidence <= 1.000001:  # Single precision may round a little above 1.
             raise DataError(f"A confidence must lie between 0 and 1, but one is {confidence}.")
         true: cython.longlong = self._number(truth)
         guessed: cython.longlong = true if guess is truth else self._number(guess)
         place: cython.int = min(cython.cast(cython.int, confidence * BINS), BINS - 1)
+        if is_word:
+            self.spans.add(true, guessed)
         self.count += 1
         self.bin_counts[place] += 1
         self.bin_sums[place] += confidence
@@ -153,7 +156,7 @@ class Tally:
         if number == len(self.hits):
             self.hits = grown(self.hits, number + 1)
         self.numbers[label] = number
-        self.all_bio = self.all_bio and (label == "O" or is_bio([label]))
+        self.spans.add_tag(label)
         return number
 
     def _keep(
@@ -167,30 +170,6 @@ class Tally:
         else:
             heappushpop(self.mistakes, entry)
             self.least_kept = self.mistakes[0][0]
-
-    @cython.cfunc
-    def _count_spans(self, truths: list[str], guesses: list[str]) -> cython.void:
-        true = spans(truths)
-        guessed = true if guesses == truths else spans(guesses)
-        right = true if guessed is true else set(true).intersection(guessed)
-        for counts, found in (
-            (self.true_spans, true),
-            (self.guessed_spans, guessed),
-            (self.right_spans, right),
-        ):
-            for span in found:
-                counts[span[0]] += 1
-
-    def _span_scores(self) -> dict[str, Scores] | None:
-        labels = sorted(self.true_spans + self.guessed_spans)
-        if not (self.all_bio and labels):
-            return None
-        return {
-            label: Scores(
-                self.right_spans[label], self.guessed_spans[label], self.true_spans[label]
-            )
-            for label in labels
-        }
 
 
 def _check_lengths(truths: Any, guesses: Any, confidences: Any, examples: int) -> None:
