@@ -53,12 +53,19 @@ def _in_threads(
     pool = ThreadPoolExecutor(count, "perceptext")
     try:
         pending = deque([pool.submit(work, first)])
-        for batch in rest:
+        while True:
+            try:
+                batch = next(rest)
+            except Exception as error:  # What was read before it comes out, as on one thread.
+                fault = error
+                break
             if batch is not None:
                 pending.append(pool.submit(work, batch))
             while len(pending) > (0 if batch is None else 2 * count):
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
+        if not isinstance(fault, StopIteration):
+            raise fault
     finally:
         pool.shutdown(cancel_futures=True)

@@ -27,7 +27,7 @@ else:
     from perceptext.tagger.words import Words
     from perceptext.text.tokens import Tokens
 
-_CACHE_BYTES = 32 << 20
+CACHE_BYTES = 32 << 20
 WINDOW = cython.declare(cython.Py_ssize_t, 64)  # Tokens whose look-ups are made together.
 BEFORE = cython.declare(cython.int, BEFORE_ENTRY)
 AFTER = cython.declare(cython.int, AFTER_ENTRY)
@@ -53,7 +53,7 @@ class Decoder:
         self.tokens = Tokens()
         self.labels, self.confidences = zeros("i", 256), zeros("d", 256)
         stride = self._table.stride
-        self._cache = Cache(_CACHE_BYTES // (10 * stride + 8 * self._words.width))
+        self._cache = Cache(CACHE_BYTES // (10 * stride + 8 * self._words.width))
         self._sums, self._scores = zeros("h", 256 * 5 * stride), zeros("h", stride)
         self._entries, self._rows = zeros("i", WINDOW + 4), zeros("i", len(self._features.keys))
         self._sources, self._chances = zeros("q", 5 + self._features.count), zeros("d", stride)
@@ -144,7 +144,7 @@ class Decoder:
         bounds[0] = 0
         at: cython.Py_ssize_t
         for at in range(5):
-            bounds[at + 1] = self._features.singles(at, entry, bounds[at])
+            bounds[at + 1] = self._features.singles(at, entry * self._words.width, bounds[at])
         self._table.index.find_all(self._features.keys, self._rows, bounds[5])
         for at in range(bounds[5]):
             self._sources[at] = self._rows[at] * stride
@@ -236,8 +236,8 @@ def _sum_rows(
     It takes blocks of a fixed width, whose sums the compiler keeps in registers.
     """
     done: cython.Py_ssize_t = 0
-    while done + 24 <= decoder._table.stride:
-        done += _sum_block(decoder, start, middle, stop, out, to, done, 24)
+    while done + 16 <= decoder._table.stride:
+        done += _sum_block(decoder, start, middle, stop, out, to, done, 16)
     while done + 8 <= decoder._table.stride:
         done += _sum_block(decoder, start, middle, stop, out, to, done, 8)
     while done < decoder._table.stride:
@@ -258,7 +258,7 @@ def _sum_block(
     first: cython.Py_ssize_t,
     width: cython.Py_ssize_t,
 ) -> cython.Py_ssize_t:
-    sums = cython.declare(cython.short[24])
+    sums = cython.declare(cython.short[16])
     at: cython.Py_ssize_t
     lane: cython.Py_ssize_t
     for lane in range(width):

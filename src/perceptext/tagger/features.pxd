@@ -13,7 +13,7 @@ cdef class Features:
 
     cpdef void focus(self, int[::1] entries, Py_ssize_t at) noexcept nogil
     cpdef void remember(self, int last, int before_last) noexcept nogil
-    cdef Py_ssize_t singles(self, Py_ssize_t slot, Py_ssize_t entry, Py_ssize_t size) noexcept nogil
+    cdef Py_ssize_t singles(self, Py_ssize_t slot, Py_ssize_t base, Py_ssize_t size) noexcept nogil
     cdef Py_ssize_t joint(self, Py_ssize_t size) noexcept nogil
     cdef Py_ssize_t with_history(self, Py_ssize_t size) noexcept nogil
     cpdef void every(self) noexcept nogil

@@ -70,10 +70,9 @@ class Features:
     @cython.nogil
     @cython.exceptval(check=False)
     def singles(
-        self, slot: cython.Py_ssize_t, entry: cython.Py_ssize_t, size: cython.Py_ssize_t
+        self, slot: cython.Py_ssize_t, base: cython.Py_ssize_t, size: cython.Py_ssize_t
     ) -> cython.Py_ssize_t:
-        """Write the features that one entry gives in one slot. This needs no `focus`."""
-        base: cython.Py_ssize_t = entry * self._words.width
+        """Write the features that the atoms from `base` on give in one slot, without a `focus`."""
         template: cython.Py_ssize_t
         for template in range(self._starts[slot], self._starts[slot + 1]):
             atom: cython.ulonglong = self._words.atoms[base + self._atoms[3 * template]]
@@ -101,7 +100,7 @@ class Features:
         size: cython.Py_ssize_t = 0
         slot: cython.Py_ssize_t
         for slot in range(SLOTS):
-            size = self.singles(slot, self._bases[slot] // self._words.width, size)
+            size = self.singles(slot, self._bases[slot], size)
         self.with_history(self.joint(size))
 
     @cython.cfunc

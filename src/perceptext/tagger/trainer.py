@@ -121,6 +121,7 @@ class TaggerTrainer:
     rate = cython.declare(cython.double, visibility="public")
     margin = cython.declare(cython.double, visibility="public")
     dropout = cython.declare(cython.uint, visibility="public")
+    mode = cython.declare(cython.uint, visibility="public")
     _model: Any
     _counts: TagCounts
     _example: Example
@@ -174,6 +175,9 @@ class TaggerTrainer:
                 if self.learner.scores[rival] > self.learner.scores[truth]:
                     last = rival
                 self._admit(block.features)
+            if self.mode and rival != truth:
+                on_mistake(self.learner, self._example, truth, rival, self.rate * min(1.0, 0.05 + (self.margin - self.learner.scores[truth] + self.learner.scores[rival]) / (self.mode)))
+                continue
             on_mistake(self.learner, self._example, truth, rival, self.rate)
         return 0
 

@@ -26,7 +26,7 @@ from perceptext.tagger.wordmap import WordMap
 Example: TypeAlias = tuple[int, list[tuple[str, ...]]]  # A fold and a sentence.
 
 BLOCK_WORDS = 400_000
-X = dict(margin=20, dropout=2, least=0.0, rate=0.3, adapt=8, hrate=0.3, hep=4)
+X = dict(margin=20, dropout=2, least=0.0, rate=0.3, adapt=8, hrate=0.15, hep=4, mode=0)
 _EPOCHS = 8
 _MOST_STEPS = 20_000_000  # A corpus so large that it passes this needs fewer epochs.
 _USUAL_SHARPNESS = 0.1  # For a corpus too small to hold any back.
@@ -154,6 +154,7 @@ def _teach(
     counts = counted(state, corpus)
     trainer = TaggerTrainer(state, counts, rate)
     trainer.margin, trainer.dropout = X["margin"], X["dropout"]
+    trainer.mode = X["mode"]
     run_epochs(trainer, corpus, epochs, seed, progress, checkpoint)
     return finished(state, trainer, counts, corpus.weight)
 

@@ -1,0 +1,61 @@
+"""Run every task on a little data, and print all results and the digests of the saved models."""
+
+import hashlib
+from pathlib import Path
+
+from perceptext import AveragedPerceptron, Classifier, MailFilter, Perceptron, Tagger
+from perceptext.cli.main import main
+from perceptext.engine import learner
+from perceptext.integrations.nltk import word_tokenize
+
+TEXT = "Dr. Zoë didn’t e-mail a@b.org—or did she?! See https://x.org/a?b=1 😀.\n\n日本語 costs $3.50"
+TAGGED = [
+    "The/DET dog/NOUN did/AUX n't/PART bark/VERB ./PUNCT",
+    "Dogs/NOUN bark/VERB at/ADP well-fed/ADJ cats/NOUN …/PUNCT",
+    "Zoë/PROPN fed/VERB the/DET 2/NUM cats/NOUN",
+]
+CHUNKED = ["The/DT/B-NP dog/NN/I-NP barks/VBZ/B-VP ././O", "Cats/NNS/B-NP do/VB/B-VP sleep/VB/I-VP"]
+
+
+def show(*results):
+    for result in results:
+        print(ascii(result))
+
+
+def digest(model):
+    model.save("saved.model")
+    return hashlib.sha256(Path("saved.model").read_bytes()).hexdigest()
+
+
+def sentences(lines):
+    return [[tuple(token.split("/")) for token in line.split()] for line in lines]
+
+
+show("uncompiled" if learner.__file__.endswith(".py") else "compiled")
+
+binary = Perceptron([0, 0.1], 0.3)
+binary.train([((1, 0.7), 1), ((0.2, 1), -1)], epochs=4)
+averaged = AveragedPerceptron()
+averaged.train([({"a": 1, "b": 0.5}, "x"), ({"b": 1}, "y"), ({"c": 2}, "z")])
+show(digest(binary), digest(averaged))
+
+tagger = Tagger.train(sentences(TAGGED), clusters={"dog": "0110"}, lexicon={"cats": ["noun"]})
+tagger.learn(sentences(["Wow/INTJ !/PUNCT"]))
+show(digest(tagger), tagger.tag_text(TEXT, confidence=True), tagger.explain(["Dogs", "fed"], 1))
+for format in ("text", "jsonl", "conllu"):
+    main(["tag", "-m", "saved.model", "--format", format, "--confidence", "-o", "out", TEXT])
+    show(Path("out").read_bytes())
+chunker = Tagger.train(sentences(CHUNKED))
+show(digest(chunker), chunker.spans([("A", "DT"), ("cat", "NN")]), word_tokenize(TEXT))
+
+texts = ["Win cash now", "Free prize, call now", "See you at lunch", "Lunch at noon?", TEXT]
+classifier = Classifier.train(texts, ["spam", "spam", "ham", "ham", "other"])
+show(digest(classifier), classifier.classify_many(texts), classifier.probabilities("free lunch"))
+classifier.learn("Your invoice is due", "bill")
+show(digest(classifier), classifier.explain("a free invoice"))
+
+with MailFilter("store") as mail:
+    for number, text in enumerate(texts * 5):
+        message = f"Subject: {number} {text[:12]}\n\n{text}\n".encode()
+        mail.learn(message, "spam" if "now" in text else "ham")
+    show(mail.check(b"Subject: prize\nContent-Type: text/html\n\n<p>Call <b>now</b></p>\n"))
