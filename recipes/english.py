@@ -20,7 +20,7 @@ from typing import Any, NamedTuple
 from perceptext import Tagger
 from perceptext.models import bundled_path
 
-TREEBANKS = ("ud-en-ewt", "ud-en-gum-open", "ud-en-eslspok")
+TREEBANKS = ("ud-en-ewt", "ud-en-gum-open")
 MODELS = {"english": 0, "english-penn": 1}  # The position of each one's tag in `Word.tags`.
 EPOCHS = 10
 LISTED_WORDS = 150_000

@@ -107,8 +107,8 @@ class Explainer:
         if atom >= Atom.COLUMN:
             return f"has {self._sentence[at][1 + atom - Atom.COLUMN]!r} in its extra column"
         kind, _, size = Atom(atom).name.partition("_")
-        if atom == Atom.SHAPE_AND_TAGS:
-            return f"{self._predicate(at, Atom.SHAPE)} and {self._predicate(at, Atom.TAGS)}"
+        if size.startswith("AND_"):
+            return f"{self._predicate(at, Atom[kind])} and {self._predicate(at, Atom[size[4:]])}"
         if atom in (Atom.TAGS, Atom.TOP_TAG):
             return self._usual_tags(value, "is usually" if atom == Atom.TAGS else "is most often")
         if kind == "PREFIX":

@@ -19,26 +19,27 @@ class Atom(IntEnum):
     TAGS = 1  # Its usual tags in the training data.
     TOP_TAG = 2
     SHAPE = 3
-    FIXED_TAG = 4  # From the user's lexicon; no feature.
-    FORM = 5  # With its case.
-    STEM = 6  # For a new word, the tags of a known word within it.
-    HINT = 7  # Its entry in a lexicon given for training.
-    CLUSTER = 8
-    CLUSTER_4 = 9  # The first bits of the cluster's path.
-    CLUSTER_6 = 10
-    CLUSTER_10 = 11
-    PREFIX_1 = 12
-    PREFIX_2 = 13
-    PREFIX_3 = 14
-    PREFIX_4 = 15
-    SUFFIX_1 = 16
-    SUFFIX_2 = 17
+    SUFFIX_2 = 4
+    CLUSTER_6 = 5  # The first bits of its cluster's path.
+    FIXED_TAG = 6  # From the user's lexicon; no feature.
+    FORM = 7  # With its case.
+    STEM = 8  # For a new word, the tags of a known word within it.
+    HINT = 9  # Its entry in a lexicon given for training.
+    CLUSTER = 10
+    CLUSTER_4 = 11
+    CLUSTER_10 = 12
+    PREFIX_1 = 13
+    PREFIX_2 = 14
+    PREFIX_3 = 15
+    PREFIX_4 = 16
+    SUFFIX_1 = 17
     SUFFIX_3 = 18
     SUFFIX_4 = 19
     SUFFIX_5 = 20
     SHAPE_AND_TAGS = 21
-    BIAS = 22
-    COLUMN = 23  # The first extra column; the others follow.
+    SHAPE_AND_HINT = 22
+    BIAS = 23
+    COLUMN = 24  # The first extra column; the others follow.
 
 
 LAST_TAG = (HISTORY, 0)
@@ -62,9 +63,10 @@ _SINGLES = {
 _JOINT: list[Template] = [
     ((-1, Atom.WORD), (0, Atom.WORD)),
     ((0, Atom.WORD), (1, Atom.WORD)),
-    ((0, Atom.TAGS), (1, Atom.TAGS)),
+    ((-1, Atom.WORD), (0, Atom.TAGS)),
+    ((0, Atom.TAGS), (1, Atom.WORD)),
     ((0, Atom.WORD), (1, Atom.TOP_TAG)),
-    ((1, Atom.TOP_TAG), (2, Atom.TOP_TAG)),
+    ((0, Atom.TAGS), (1, Atom.TOP_TAG), (2, Atom.TOP_TAG)),
     ((-1, Atom.SHAPE), (0, Atom.SHAPE), (1, Atom.SHAPE)),
 ]
 _WITH_HISTORY: list[Template] = [

@@ -26,7 +26,7 @@ from perceptext.tagger.wordmap import WordMap
 Example: TypeAlias = tuple[int, list[tuple[str, ...]]]  # A fold and a sentence.
 
 BLOCK_WORDS = 400_000
-X = dict(margin=20, dropout=2, least=0.0, rate=0.3, adapt=8, hrate=0.15, hep=4, mode=0)
+X = dict(margin=20, dropout=1, least=0.0, rate=0.3, adapt=8, hrate=0.15, hep=4, mode=60)
 _EPOCHS = 8
 _MOST_STEPS = 20_000_000  # A corpus so large that it passes this needs fewer epochs.
 _USUAL_SHARPNESS = 0.1  # For a corpus too small to hold any back.

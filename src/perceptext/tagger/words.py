@@ -34,9 +34,13 @@ FORM = cython.declare(cython.int, Atom.FORM)
 STEM = cython.declare(cython.int, Atom.STEM)
 HINT = cython.declare(cython.int, Atom.HINT)
 CLUSTER = cython.declare(cython.int, Atom.CLUSTER)
+CLUSTER_4 = cython.declare(cython.int, Atom.CLUSTER_4)
+CLUSTER_6 = cython.declare(cython.int, Atom.CLUSTER_6)
+CLUSTER_10 = cython.declare(cython.int, Atom.CLUSTER_10)
 PREFIX_1 = cython.declare(cython.int, Atom.PREFIX_1)
-SUFFIX_1 = cython.declare(cython.int, Atom.SUFFIX_1)
+SUFFIXES = cython.declare(cython.int[5], [Atom[f"SUFFIX_{size}"] for size in range(1, 6)])
 SHAPE_AND_TAGS = cython.declare(cython.int, Atom.SHAPE_AND_TAGS)
+SHAPE_AND_HINT = cython.declare(cython.int, Atom.SHAPE_AND_HINT)
 BIAS = cython.declare(cython.int, Atom.BIAS)
 COLUMN = cython.declare(cython.int, Atom.COLUMN)
 _NEW_WORD = cython.declare(cython.ulonglong, NEW_WORD)
@@ -121,7 +125,7 @@ class Words:
         for at in range(5):
             prefix = mix(prefix ^ self._spelling.folded[at]) if at < length else 0
             suffix = mix(suffix ^ self._spelling.folded[length - 1 - at]) if at < length else 0
-            self.atoms[base + SUFFIX_1 + at] = suffix
+            self.atoms[base + SUFFIXES[at]] = suffix
             if at < 4:
                 self.atoms[base + PREFIX_1 + at] = prefix
 
@@ -131,12 +135,15 @@ class Words:
     def _look_up(self, base: cython.Py_ssize_t) -> cython.void:
         fixed: cython.uint = self._fixed.get(self.atoms[base + FORM])
         tags: cython.uint = fixed or self._tags(self.atoms[base + WORD])
+        hint: cython.uint = self._hints.get(self.atoms[base + WORD])
+        shape: cython.ulonglong = mix(self.atoms[base + SHAPE])
         self.atoms[base + FIXED_TAG] = fixed
         self.atoms[base + TAGS] = tags or _NEW_WORD
         self.atoms[base + TOP_TAG] = tags & _ONE_TAG or _NEW_WORD
         self.atoms[base + STEM] = 0 if tags else self._stem()
-        self.atoms[base + HINT] = self._hints.get(self.atoms[base + WORD])
-        self.atoms[base + SHAPE_AND_TAGS] = mix(self.atoms[base + SHAPE]) ^ tags
+        self.atoms[base + HINT] = hint
+        self.atoms[base + SHAPE_AND_TAGS] = shape ^ tags
+        self.atoms[base + SHAPE_AND_HINT] = shape ^ hint if hint else 0
 
     @cython.cfunc
     @cython.nogil
@@ -147,9 +154,9 @@ class Words:
         if not path:
             path = self._clusters.get(self.atoms[base + WORD])
         self.atoms[base + CLUSTER] = path
-        self.atoms[base + CLUSTER + 1] = path & 0xF | 0x10 if path else 0
-        self.atoms[base + CLUSTER + 2] = path & 0x3F | 0x40 if path else 0
-        self.atoms[base + CLUSTER + 3] = path & 0x3FF | 0x400 if path else 0
+        self.atoms[base + CLUSTER_4] = path & 0xF | 0x10 if path else 0
+        self.atoms[base + CLUSTER_6] = path & 0x3F | 0x40 if path else 0
+        self.atoms[base + CLUSTER_10] = path & 0x3FF | 0x400 if path else 0
 
     @cython.cfunc
     @cython.nogil
