@@ -111,8 +111,8 @@ def nltk_swap(bench: Bench) -> Iterator[Table | Target]:
         {"Corpus": "", "Module": "", "Scored": ",.0f", "Errors": ",.0f"}
         | {"Errors, punctuation aside": ",.0f", "Accuracy": ".2%"},
         [[*key, *r.pick("scored errors word_errors accuracy")] for key, r in results.items()],
-        "EWT is split by NLTK. A token is scored if it is one gold word, with a tag that NLTK's set "
-        "can express. NLTK's model was trained on the newspaper that the Treebank sample is from.",
+        "EWT is split by NLTK. A token is scored if it is one gold word, with a tag in NLTK's set. "
+        "NLTK's model was trained on the newspaper that the Treebank sample is from.",
     )
     ours, theirs = (results["EWT test", module]["errors"] for module in (OURS, NLTK))
     yield Target("EWT test: errors fewer than NLTK's", theirs - ours, above=0, spec=",.0f")

@@ -16,7 +16,8 @@ from perceptext.engine import modelfile
 from perceptext.engine.learner import Example, Learner
 from perceptext.engine.rules import on_mistake, rival_within
 from perceptext.models import bundled_path
-from perceptext.text.sentences import ROWS, Sentences
+from perceptext.text.cues import ROWS
+from perceptext.text.sentences import Sentences
 from perceptext.text.words import Words
 
 TREEBANKS = {
@@ -26,6 +27,7 @@ TREEBANKS = {
 EPOCHS = 10
 MARGIN = 30
 DROPOUT = 0.3
+LISTS = 1500  # Of a few brief lines, which can look as even as wrapped ones.
 MOST_SENTENCES = 12  # In a paragraph; some treebanks mark none.
 
 Question = tuple[array, int]  # The rows of the features, and whether a sentence starts.
@@ -72,16 +74,22 @@ def layouts(run: list[list[str]], random: Random) -> Iterator[tuple[list[str], l
         for paragraph, text in zip(run, joined, strict=True):
             yield paragraph, [wrapped(text, width, raggedness, random)]
     width = random.randint(60, 100)
+    for paragraph in run:  # Text with no capitals or stops gets wrapped too.
+        bare = [sentence.lower().rstrip(". ") or sentence for sentence in paragraph]
+        yield bare, [wrapped(" ".join(bare), random.randint(65, 80), 0, random)]
     yield sentences, [wrapped(text, width, 0, random) for text in joined]
     yield sentences, random.choice([sentences, joined])
-    short = [sentence for sentence in sentences if len(sentence) < 90]
-    chat = [sentence.rstrip(". ") or sentence for sentence in short]
-    if random.random() < 0.6:
-        chat = [sentence.lower() for sentence in chat]
-    elif random.random() < 0.3:
-        bullet = random.choice(["- ", "* ", "• ", "{}. ", "{}) "])
-        chat = [bullet.format(number) + line for number, line in enumerate(chat, 1)]
+    chat = as_chat([sentence for sentence in sentences if len(sentence) < 90], random)
     yield chat, chat
+
+
+def as_chat(sentences: list[str], random: Random) -> list[str]:
+    """Drop the full stops, as people do in messages and lists."""
+    lines = [sentence.rstrip(".! ") or sentence for sentence in sentences]
+    if random.random() < 0.6:
+        return [line.lower() for line in lines]
+    bullet = random.choice(["- ", "* ", "• ", "{}. ", "{}) "]) if random.random() < 0.3 else ""
+    return [bullet.format(number) + line for number, line in enumerate(lines, 1)]
 
 
 def starts(parts: list[str]) -> set[int]:
@@ -122,12 +130,17 @@ def questions(rules: str, corpus: list[list[str]], random: Random) -> Iterator[Q
         if rules == "generic":
             yield from gap_questions(splitter, [disguised(sentence) for sentence in paragraph])
     start = 0
-    while run := corpus[start : start + random.randint(1, 4)]:
+    while run := corpus[start : start + random.choice([1, 2, 3, 4, 12])]:
         start += len(run)
         if rules == "generic" and random.random() < 0.5:
             run = [[disguised(sentence) for sentence in paragraph] for paragraph in run]
         for sentences, units in layouts(run, random):
             yield from line_questions(splitter, sentences, units)
+    for longest in (12, 20, 30):
+        brief = [line for paragraph in corpus for line in paragraph if len(line) <= longest]
+        for _ in range(LISTS):
+            lines = as_chat(random.sample(brief, random.randint(2, 5)), random)
+            yield from line_questions(splitter, lines, lines)
 
 
 def train(asked: list[Question], random: Random) -> array:

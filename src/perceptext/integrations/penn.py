@@ -22,6 +22,8 @@ _BY_TAG = {
     "GW": "NN",
     "HYPH": ":",
     "NFP": "SYM",
+    "X": "FW",  # These two are from the other treebanks that the model has seen.
+    '"': "''",
 }
 _IN_UNIVERSAL = {
     ".": "# $ '' ( ) , . : ``",

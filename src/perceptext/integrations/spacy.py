@@ -5,13 +5,13 @@ spaCy imports this module for every pipeline, so the tagger is imported only whe
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy
-import srsly
-from spacy.attrs import IS_SPACE, ORTH, POS, TAG
+import srsly  # type: ignore[import-untyped]
+from spacy.attrs import IS_SPACE, ORTH, POS, TAG  # type: ignore[import-not-found]
 from spacy.language import Language
-from spacy.parts_of_speech import IDS
+from spacy.parts_of_speech import IDS  # type: ignore[import-not-found]
 from spacy.tokens import Doc
 
 from perceptext.errors import DataError
@@ -50,7 +50,7 @@ class Component:
         columns = doc.to_array([ORTH, IS_SPACE])
         visible = columns[:, 1] == 0
         words = list(map(doc.vocab.strings.__getitem__, columns[visible, 0].tolist()))
-        values = numpy.empty((len(doc), len(self._models)), "uint64")
+        values: Any = numpy.empty((len(doc), len(self._models)), "uint64")
         for column, key in enumerate(self._models):
             tags = [tag for _, tag in self._tagger(key).tag(words)]
             ids = {tag: doc.vocab.strings.add(tag) for tag in set(tags)}

@@ -1,5 +1,6 @@
 cimport cython
 
+from perceptext.text.cues cimport Cues
 from perceptext.text.words cimport Words
 
 @cython.final
@@ -7,8 +8,6 @@ cdef class Sentences:
     cdef Words words
     cdef unsigned char[::1] opens
     cdef signed char[::1] _weights
-    cdef int[::1] _rows
-    cdef int _size, _brackets, _quotes, _lowers
-    cdef Py_ssize_t _first
+    cdef Cues _cues
 
     cdef void mark(self) noexcept nogil

@@ -24,7 +24,7 @@ RULES = ("english", "generic")
 @cython.final
 @cython.cclass
 class Tokenizer:
-    """Every character but white space goes into one token. One thread uses an instance at a time."""
+    """Puts every character but white space in one token. One thread uses an instance at a time."""
 
     def __init__(self, rules: str) -> None:
         if rules not in RULES:

@@ -15,7 +15,7 @@ _ABBREVIATIONS = frozenset(wordlists.TREEBANK_ABBREVIATIONS.split())
 _OPENERS = frozenset(wordlists.SENTENCE_OPENERS.split())
 _FUSED = {
     entry.replace("|", ""): entry.index("|")
-    for entry in "can|not d|'ye gim|me gon|na got|ta lem|me more|'n wan|na".split()
+    for entry in ["can|not", "d|'ye", "gim|me", "gon|na", "got|ta", "lem|me", "more|'n", "wan|na"]
 }
 
 

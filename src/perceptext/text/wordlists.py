@@ -1,19 +1,35 @@
 """The words that the tokenizer's rules name. Case does not matter."""
 
+# These keep their period, and a word after it never starts a sentence.
+TITLES = "capt cf cmdr dr e.g i.e lt messrs mlle mme mr mrs prof sgt viz vs"
+
 # These keep their period, unless it ends the sentence. So do initials, such as "J." and "p.m.".
 ABBREVIATIONS = """
-adm al approx apr apt assn assoc asst attn aug ave blvd bros ca capt cf ch chap cmdr co col conf
-corp cpl dec dept dist div dr drs ed eds eg encl eq eqs esp esq est et etc ext feb fig figs fr fri
-ft gen gov govt hon hr hrs ibid ie inc incl jan jr jul jun lb lbs lt ltd maj messrs mins misc mlle
-mme mon mr mrs ms mt mx nos nov oct oz para pg ph pl pp pres prof ps pt pvt rd ref rep reps rev sec
-sen sens sep sept sgt spp sq sr st ste supt tel thu thur thurs tue tues univ viz vol vols vs wed yr yrs
+adm al approx apr apt assn assoc asst attn aug ave blvd bros ca ch chap co col conf corp cpl dec
+dept dist div drs ed eds eg encl eq eqs esp esq est et etc ext feb fig figs fr fri ft gen gov govt
+hon hr hrs ibid ie inc incl jan jr jul jun lb lbs ltd maj mins misc mon ms mt mx nos nov oct oz para
+pg ph pl pp pres ps pt pvt rd ref rep reps rev sec sen sens sep sept spp sq sr st ste supt tel thu
+thur thurs tue tues univ vol vols wed yr yrs
 ala ariz calif colo conn fla ga kan ky md mich minn neb nev okla tenn va vt wis wyo
 """
 
-# The same for other languages: titles and Latin, which many of them share.
+# The same for other languages: common ones in Romance and Germanic languages, and in Russian.
 GENERIC_ABBREVIATIONS = """
-bzw ca cf dhr dr dra etc ggf hr ing jr mevr mlle mme mr mrs nr pp prof sig sr sra srta st usw vgl
-vol vs гг им проф руб см стр тыс ул
+bzw ca dhr dra etc ggf hr ing jr mevr nr pp sig sr sra srta st usw vgl vol гг проф руб стр тыс ул
+"""
+
+# These are never names, so a capital suggests that a sentence starts.
+FUNCTION_WORDS = """
+after all also although an and another any are as at because before both but by can could did do
+does each even every finally for from he her here his how however if in instead is it its let many
+meanwhile most my never no not now of on once one only or other our please she should since so some
+still such that the their then there therefore these they this those though thus to today under
+unless until was we were what when where whether which while who why with would yes yet you your
+"""
+
+VERBS_OF_SAYING = """
+added answered asked asks called cried demanded exclaimed muttered replied said says screamed
+shouted whispered wondered yelled
 """
 
 # A hyphen after these, or before the suffixes, stays inside the word.
@@ -63,7 +79,7 @@ jan jr kan ky lt ltd maj messrs mg mich minn mr mrs ms nev nov oct ok okla ore p
 sen sep sept sr st tenn tues va vs vt wash wed wis yr
 a.d a.m d.c l.a l.p m.b.a n.c n.h n.j n.m n.v n.y p.m r.i s.a s.c u.k u.n u.s u.s.a u.s.s.r w.va
 """
-# ...unless one of these comes next. Here case matters.
+# ...unless one of these comes next, with its capital.
 SENTENCE_OPENERS = """
 According Although Among Both But Despite Even He However I If In Indeed Instead It Many Meanwhile
 Moreover Most Nevertheless Nonetheless Since So Some The There These They This Though Thus Under

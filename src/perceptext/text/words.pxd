@@ -2,12 +2,12 @@ cimport cython
 
 from perceptext.text.window cimport Window
 
-cdef int GLUED, SPACED, NEW_LINE, ABBREVIATION, EMOTICON, MARGIN
+cdef int GLUED, SPACED, NEW_LINE, ABBREVIATION, EMOTICON, SURE_STOP, TITLE, FUNCTION_WORD, SAYING, MARGIN
 
 @cython.final
 cdef class Listed:
     cdef unsigned long long[::1] _keys
-    cdef unsigned short[::1] _kinds
+    cdef int[::1] _kinds
 
     cdef int kind(self, unsigned long long key) noexcept nogil
     cdef Py_ssize_t _slot(self, unsigned long long key) noexcept nogil
@@ -19,7 +19,7 @@ cdef class Words:
     cdef long long[::1] starts, stops, lines
     cdef unsigned long long[::1] keys
     cdef unsigned int[::1] firsts
-    cdef unsigned short[::1] kinds
+    cdef int[::1] kinds
     cdef unsigned char[::1] gaps
     cdef Py_ssize_t end, line_count
     cdef Listed _listed

@@ -37,7 +37,7 @@ GLUED = 0
 SPACED = 1
 NEW_LINE = 2
 
-# What the word lists say of a word.
+# Kinds of word, most of them from the word lists.
 CUT = cython.declare(cython.int, 7)  # The length of the second of two fused words.
 ABBREVIATION = 1 << 3
 EMOTICON = 1 << 4
@@ -50,10 +50,21 @@ EXTENSION = cython.declare(cython.int, 1 << 10)
 SLASHED = cython.declare(cython.int, 1 << 11)
 DOUBTFUL = cython.declare(cython.int, 1 << 12)
 AFTER_VERB = cython.declare(cython.int, 1 << 13)
+SURE_STOP = 1 << 14
+TITLE = 1 << 15
+FUNCTION_WORD = 1 << 16
+SAYING = 1 << 17
 
 MARGIN = 4  # Blank words on each side, so that a word always has neighbours.
 ALL_BITS = cython.declare(cython.ulonglong, 0xFFFFFFFFFFFFFFFF)
 FACTOR = cython.declare(cython.ulonglong, 0xD6E8FEB86659FD93)
+
+
+def word_key(folded: str) -> int:
+    key: cython.ulonglong = 0
+    for char in folded:
+        key = _extended(key, ord(char))
+    return key
 
 
 @cython.final
@@ -62,14 +73,12 @@ class Listed:
     """The kinds of the listed words, by key. It is kept sparse, as every word is looked up."""
 
     def __init__(self, lists: dict[int, str]) -> None:
-        self._keys, self._kinds = zeros("Q", 1 << 13), zeros("H", 1 << 13)
+        self._keys, self._kinds = zeros("Q", 1 << 13), zeros("i", 1 << 13)
         key: cython.ulonglong
         for kind, entries in lists.items():
             for entry in entries.split():
                 first, _, second = entry.partition("|")
-                key = 0
-                for char in first + second:
-                    key = _extended(key, ord(char))
+                key = word_key(first + second)
                 self._kinds[self._slot(key)] |= kind | len(second)
                 self._keys[self._slot(key)] = key
 
@@ -91,22 +100,23 @@ class Listed:
 
 @cache
 def _listed(english: bool) -> Listed:
+    shared = {ABBREVIATION | TITLE: wordlists.TITLES, EXTENSION: wordlists.EXTENSIONS}
     if not english:
-        return Listed(
-            {ABBREVIATION: wordlists.GENERIC_ABBREVIATIONS, EXTENSION: wordlists.EXTENSIONS}
-        )
+        return Listed({**shared, ABBREVIATION: wordlists.GENERIC_ABBREVIATIONS})
     return Listed(
         {
+            **shared,
             0: wordlists.FUSED,
             DOUBTFUL: wordlists.DOUBTFUL,
             AFTER_VERB: wordlists.AFTER_VERBS,
             ABBREVIATION: wordlists.ABBREVIATIONS,
+            FUNCTION_WORD: wordlists.FUNCTION_WORDS,
+            SAYING: wordlists.VERBS_OF_SAYING,
             PREFIX: wordlists.PREFIXES,
             SUFFIX: wordlists.SUFFIXES,
             CLITIC: wordlists.CLITICS,
             ELISION: wordlists.ELISIONS,
             UNIT: wordlists.UNITS,
-            EXTENSION: wordlists.EXTENSIONS,
             SLASHED: wordlists.SLASHED,
         }
     )
@@ -126,7 +136,7 @@ class Words:
         size = BLOCK_LIMIT + 2 * MARGIN
         self.starts, self.stops, self.lines = zeros("q", size), zeros("q", size), zeros("q", size)
         self.keys, self.firsts = zeros("Q", size), zeros("I", size)
-        self.kinds, self.gaps = zeros("H", size), zeros("B", size)
+        self.kinds, self.gaps = zeros("i", size), zeros("B", size)
 
     @cython.cfunc
     @cython.nogil
@@ -238,11 +248,8 @@ def _take_any(words: Words, start: cython.Py_ssize_t) -> cython.Py_ssize_t:
     first: cython.Py_ssize_t = words.text.skip(start, ATTACHED)
     if words.text.traits(first) & SPACE:
         return _add(words, start, first, 0, 0)
-    end: cython.Py_ssize_t
-    if words.text.traits(first) & ALNUM:
-        end = _word_end(words, first)
-    else:
-        end = _signed_end(words, first)
+    sign: cython.bint = not words.text.traits(first) & ALNUM
+    end: cython.Py_ssize_t = _signed_end(words, first) if sign else _word_end(words, first)
     if end == first:
         _add_punctuation(words, start, first)
     else:
@@ -283,10 +290,13 @@ def _add_punctuation(
     last: cython.Py_ssize_t = end - 1
     while words.text.traits(last) & ATTACHED:
         last -= 1
-    key: cython.ulonglong = _extended(0, _plain(words.text.folded(first)))
+    key: cython.ulonglong = _extended(0, words.text.folded(first))
     if last > first or words.text.is_doubled(first):
-        key = _extended(key, _plain(words.text.folded(last)))
-    _add(words, start, end, key, EMOTICON if emoticon_end(words.text, first) > first else 0)
+        key = _extended(key, words.text.folded(last))
+    if _is_sure_stop(words.text.texts.codes[first]):
+        _add(words, start, end, _extended(0, ord("?")), SURE_STOP)
+    else:
+        _add(words, start, end, key, EMOTICON if emoticon_end(words.text, first) > first else 0)
 
 
 @cython.cfunc
@@ -294,7 +304,11 @@ def _add_punctuation(
 @cython.exceptval(check=False)
 def _is_period_and_stop(words: Words, at: cython.Py_ssize_t, end: cython.Py_ssize_t) -> cython.bint:
     """Is this the end of "U.S.?" or "etc..", where the period is the abbreviation's own?"""
-    if words.gaps[words.end] != GLUED or not words.text.among(at, b".") or words.text.is_doubled(at):
+    if (
+        words.gaps[words.end] != GLUED
+        or not words.text.among(at, b".")
+        or words.text.is_doubled(at)
+    ):
         return False
     return words.text.among(at + 1, b"?!") or (end == at + 2 and words.text.among(at + 1, b"."))
 
@@ -302,11 +316,11 @@ def _is_period_and_stop(words: Words, at: cython.Py_ssize_t, end: cython.Py_ssiz
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _plain(char: cython.uint) -> cython.uint:
-    """Map other scripts' full stops to a mark that, like them, never ends an abbreviation."""
-    if char in (0x589, 0x61F, 0x6D4, 0x964, 0x965, 0x104B, 0x1362, 0x1367, 0x17D4, 0x3002):
-        return ord("?")
-    return char
+def _is_sure_stop(code: cython.uint) -> cython.bint:
+    """Is this another script's full stop or question mark? Those never end an abbreviation."""
+    armenian_or_arabic: cython.bint = code in (0x589, 0x61F, 0x6D4)
+    indic_or_ethiopic: cython.bint = code in (0x964, 0x965, 0x104B, 0x17D4, 0x1362, 0x1367)
+    return armenian_or_arabic or indic_or_ethiopic or code in (0x3002, 0xFF01, 0xFF1F)
 
 
 @cython.cfunc
