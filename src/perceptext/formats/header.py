@@ -34,12 +34,14 @@ def find(rows: list[list[str]], hints: Hints) -> tuple[int, bool]:
 
 
 def width_of(rows: list[list[str]], share: float = 0.9) -> int:
-    """Return the number of cells that at least that share of the rows reach."""
+    """Return the number of cells that at least that share of the rows reach, remarks aside."""
     widths = sorted(map(len, rows))
+    if 3 * widths.count(1) < len(widths):
+        widths = widths[widths.count(1) :]
     return widths[int(len(widths) * (1 - share))] if widths else 0
 
 
-def is_number(cell: str) -> bool:
+def _is_number(cell: str) -> bool:
     return len(cell) <= 40 and _NUMBER.fullmatch(cell) is not None
 
 
@@ -77,7 +79,7 @@ def _is_header(row: list[str], below: list[list[str]]) -> bool:
         return True  # What pandas calls columns that have no names.
     if _names_text(row) and len(cells) == 1:
         return True
-    if _recurs(row, below) or any(map(is_number, cells)):
+    if _recurs(row, below) or any(map(_is_number, cells)):
         return False
     if any(map(is_known, cells)):
         return True
@@ -85,7 +87,7 @@ def _is_header(row: list[str], below: list[list[str]]) -> bool:
         return len(row) == 1 and bool(rank(row[0], TEXT)) and " " not in row[0]
     columns = [Counter(filter(None, column_of(below, at))) for at in range(min(len(row), 100))]
     return all(_NAME.fullmatch(cell) for cell in cells) or any(
-        all(map(is_number, values)) or (len(below) >= _ENOUGH_ROWS and min(values.values()) > 1)
+        all(map(_is_number, values)) or (len(below) >= _ENOUGH_ROWS and min(values.values()) > 1)
         for cell, values in zip(row, columns, strict=False)
         if cell.strip() and values
     )

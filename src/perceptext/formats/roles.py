@@ -3,7 +3,6 @@
 from collections.abc import Collection, Sequence
 
 from perceptext.errors import DataError
-from perceptext.formats.header import is_number
 from perceptext.formats.names import LABEL, TEXT, plain, rank
 from perceptext.formats.table import SAMPLE_ROWS, Table
 
@@ -36,7 +35,7 @@ def text_column(table: Table, taken: Collection[int] = ()) -> int:
     free = [at for at in free if rank(table.columns[at], LABEL) < 2]
     if len(table.columns) == len(free) == 1:
         return 0
-    worded = [at for at in _filled(table, free) if not all(map(is_number, _values(table, at)))]
+    worded = [at for at in _filled(table, free) if _has_words(table, at)]
     varied = [at for at in worded if not _repeats(table, at)] or worded
     sizes = {at: _wordiness(table.sample[at]) for at in varied}
     return _only(table, [at for at in varied if 2 * sizes[at] > max(sizes.values())], "text")
@@ -58,10 +57,11 @@ def label_column(table: Table, taken: Collection[int], known: Collection[str] = 
         at
         for at in _filled(table, free)
         if max(map(len, table.sample[at])) <= _LONGEST_LABEL
+        and not _is_dates(table, at)
         and (table.columns[at].strip() or 2 * len(_values(table, at)) > len(table.sample[at]))
     ]
     repeating = [at for at in short if len(set(_values(table, at))) < len(_values(table, at))]
-    likely = [at for at in repeating if _repeats(table, at) and not _is_dates(table, at)]
+    likely = [at for at in repeating if _repeats(table, at)]
     if len(table.sample[0]) < SAMPLE_ROWS:  # In a longer file, sorted labels may vary only later.
         likely = [at for at in likely if len(set(table.sample[at])) > 1] or likely
     return _only(table, fitting or likely or repeating or short, "label")
@@ -100,8 +100,13 @@ def _repeats(table: Table, column: int) -> bool:
     )
 
 
+def _has_words(table: Table, column: int) -> bool:
+    text = "".join(value[:100] for value in table.sample[column])
+    return sum(map(str.isalpha, text)) > sum(map(str.isdigit, text))
+
+
 def _is_dates(table: Table, column: int) -> bool:
-    return all(len(value) >= 8 and is_number(value) for value in _values(table, column))
+    return min(map(len, _values(table, column))) >= 8 and not _has_words(table, column)
 
 
 def _wordiness(values: list[str]) -> float:
