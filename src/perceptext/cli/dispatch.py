@@ -8,7 +8,9 @@ import argparse
 import gc
 import io
 import os
+import signal
 import sys
+from contextlib import suppress
 from importlib import import_module
 
 from perceptext import __version__
@@ -38,6 +40,8 @@ def run(argv: list[str]) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    with suppress(ValueError):  # Only the main thread may.
+        signal.signal(signal.SIGTERM, _terminate)
     try:
         args = _parse(argv)
         status = args.run(args)
@@ -83,6 +87,11 @@ def _overview() -> argparse.ArgumentParser:
     for name, summary in COMMANDS.items():
         commands.add_parser(name, help=summary)
     return parser
+
+
+def _terminate(number: int, _frame: object) -> None:
+    """Unwind, so that a file that is half written is removed."""
+    sys.exit(128 + number)
 
 
 def _fail(message: str) -> int:

@@ -55,6 +55,10 @@ class Splitter:
         self._at = 0
         rows, lines = [], []
         while self._at < len(self._text):
+            if self._text[self._at] in "\r\n":  # An empty line is no row.
+                self._line += self._text[self._at] == "\n"
+                self._at += 1
+                continue
             line = self._line
             row = self._row()
             if row is None:

@@ -22,21 +22,20 @@ class Rows(NamedTuple):
 def table_of(empty: Table, rows: Iterator[Rows | None], hints: Hints, notify: Notify) -> Table:
     """Fill in the columns, the sample and the batches of the table `empty`."""
     opening, rows = _opening(rows)
-    filled = [at for at, row in enumerate(opening.cells) if not is_blank(row)]
-    if not filled:
+    if not opening.cells:
         return empty
-    sample = [opening.cells[at] for at in filled[:SAMPLE_ROWS]]
+    sample = opening.cells[:SAMPLE_ROWS]
     top, headed = header.find(sample, hints)
     if top:
         notify(
-            f"{empty.name}: the table starts at {empty.unit} {opening.lines[filled[top]]}. "
+            f"{empty.name}: the table starts at {empty.unit} {opening.lines[top]}. "
             "What is above it was taken for a title."
         )
     body = sample[top + headed :]
     columns = sample[top] if headed else [""] * header.width_of(body)
     if headed and empty.format == "csv" and len(columns) < header.width_of(body, share=1.0):
         columns = _with_unnamed(columns, body)
-    start = filled[top] + headed
+    start = top + headed
     table = empty._replace(columns=columns)
     rest = chain([Rows(opening.cells[start:], opening.lines[start:])], rows)
     first = Batch(partial(column_of, body), range(len(body)))
@@ -52,20 +51,18 @@ def _with_unnamed(columns: list[str], body: list[list[str]]) -> list[str]:
 def _opening(rows: Iterator[Rows | None]) -> tuple[Rows, Iterator[Rows | None]]:
     cells: list[list[str]] = []
     lines: list[int] = []
-    size = filled = 0
+    size = 0
     for some in rows:
         if some is None:
-            if filled:
+            if cells:
                 return Rows(cells, lines), chain([None], rows)
             continue
         for row, line in zip(*some, strict=True):
-            blank = is_blank(row)
-            if not blank or 0 < len(cells) < SAMPLE_ROWS or filled >= SAMPLE_ROWS:
+            if not is_blank(row):
                 cells.append(row)
                 lines.append(line)
                 size += sum(map(len, row)) + len(row)
-                filled += not blank
-        if filled >= SAMPLE_ROWS or size >= _SAMPLE_CHARACTERS:
+        if len(cells) >= SAMPLE_ROWS or size >= _SAMPLE_CHARACTERS:
             break
     return Rows(cells, lines), rows
 

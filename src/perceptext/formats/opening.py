@@ -150,7 +150,10 @@ def _detect(sample: bytes, name: str) -> str:
         no_match_encoding=None,
     )["encoding"]
     if found is None:
-        raise DataError(f"{name} does not look like text. If it is, name its --encoding.")
+        raise DataError(
+            f"{name} has bytes that are unusual in text. If it is text, name its encoding, "
+            "as in --encoding utf-8."
+        )
     return "utf-8" if found == "ascii" else found  # The sample may end before the first accent.
 
 

@@ -1,15 +1,16 @@
-"""Read JSON Lines, or a JSON array of objects, as a table with a column for each key."""
+"""Read JSON Lines, or a JSON array, as a table with a column for each key, and write its values."""
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from json.encoder import encode_basestring
 from typing import Any, NamedTuple
 
 import cython
 
 from perceptext.errors import DataError
-from perceptext.formats.lines import MAX_CHARACTERS, Block, too_long
+from perceptext.formats.lines import Block
 from perceptext.formats.table import MAX_COLUMNS, Batch, Table, sample_of, sampled
 
 if cython.compiled:
@@ -17,6 +18,9 @@ if cython.compiled:
 else:
     from perceptext.formats.scanning import count
 
+MAX_SPREAD = 1 << 22  # An object that a block cuts off is parsed again with each later block.
+_DECODER = json.JSONDecoder(strict=False)
+_ENCODER = json.JSONEncoder(ensure_ascii=False, default=str)
 _OPENING = re.compile(r'\s*(?:(?://|#|```).*\s*)?(?:\[\s*)?\{\s*["}\']')
 
 
@@ -50,9 +54,12 @@ def _batches(blocks: Iterable[Block | None], name: str, keys: list[str]) -> Iter
             yield None
             continue
         block = Block(rest.text + block.text, rest.line) if rest.text else block
-        records, lines, rest = _parse(block, name)
-        if len(rest.text) > MAX_CHARACTERS // 8:  # Each block parses it again.
-            raise too_long(name, rest.line, "row", "Write each object on a line of its own.")
+        records, lines, rest = _parse_lines(block) or _parse(block, name)
+        if len(rest.text) > MAX_SPREAD:
+            raise DataError(
+                f"{name}, line {rest.line}: an object on several lines passes the limit of "
+                f"{MAX_SPREAD:,} characters. Write each object on a line of its own."
+            )
         yield Batch(partial(_column, records.objects, keys), lines, records)
     if rest.text:
         raise _invalid(name, rest.line, "the file ends inside it")
@@ -63,13 +70,65 @@ def _column(objects: list[dict[str, Any]], keys: list[str], index: int) -> list[
     return [record.get(key) for record in objects]
 
 
-def _parse(block: Block, name: str) -> tuple[Records, list[int], Block]:
+def left_open(records: Records) -> list[str]:
+    """Return each object as the file spells it, on one line and ready for another key."""
+    opened = []
+    spelling: str
+    for record, spelling in zip(records.objects, records.spellings, strict=True):
+        if not record:
+            opened.append("{")
+            continue
+        if count(spelling, "\n", 0, len(spelling)):
+            spelling = json.dumps(record, ensure_ascii=False)
+        opened.append(spelling[: len(spelling) - 1] + ", ")
+    return opened
+
+
+def spelled_in_json(values: list[Any]) -> list[str]:
+    spelled = []
+    for value in values:
+        if type(value) is not str:
+            spelled.append(_ENCODER.encode(value) if value == value else "null")
+        elif _needs_escapes(value):
+            spelled.append(encode_basestring(value))
+        else:
+            spelled.append(f'"{value}"')
+    return spelled
+
+
+@cython.cfunc
+def _needs_escapes(text: str) -> cython.bint:
+    found: cython.bint = False
+    char: cython.Py_UCS4
+    for char in text:
+        found |= (char < " ") | (char == '"') | (char == "\\")
+    return found
+
+
+def _parse_lines(block: Block) -> tuple[Records, Sequence[int], Block] | None:
+    """Parse a block that has one object on every line in one call, which is twice as fast."""
+    lines = block.lines()
+    line: str
+    for line in lines:
+        if len(line) < 2 or line[0] != "{" or line[len(line) - 1] != "}":
+            return None
+    try:
+        objects = _DECODER.decode(f"[{','.join(lines)}]")
+    except (ValueError, RecursionError):
+        return None
+    if len(objects) != len(lines) or set(map(type, objects)) != {dict}:
+        return None
+    stop = block.line + len(lines)
+    return Records(objects, lines), range(block.line, stop), Block("", stop)
+
+
+def _parse(block: Block, name: str) -> tuple[Records, Sequence[int], Block]:
     """Return the whole objects, their lines, and the start of one that the block cuts off."""
     text: str = block.text
     line: cython.Py_ssize_t = block.line
     at: cython.Py_ssize_t = 0
     stop: cython.Py_ssize_t
-    decode = json.JSONDecoder(strict=False).raw_decode
+    decode = _DECODER.raw_decode
     objects, spellings, lines = [], [], []
     while at < len(text):
         if text[at] in " \t\r\n,[]\ufeff":

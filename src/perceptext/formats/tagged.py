@@ -58,6 +58,28 @@ def read_tagged(
         raise DataError(f"{name} has no sentences. Name a file of tagged words.")
 
 
+def read_rows(
+    path: StrPath, encoding: str | None = None, notify: Notify | None = None
+) -> Iterator[Sentence]:
+    """Yield the sentences of a column file that is yet to be tagged, with every field as it is."""
+    name = opening.name_of(path)
+    chunks = opening.read_chunks(path, encoding, notify, stalls=False)
+    start, blocks = with_opening(whole_lines(chunks, name))
+    separator, width, _ = _layout(start)
+    for block in filter(None, whole_sentences(blocks, name)):
+        yield from columns.column_sentences(block, name, separator, width)
+
+
+def _layout(start: Block) -> tuple[str, int, list[list[str]]]:
+    """Return the separator of a column file, its width, and its first rows of that width."""
+    lines = [line for line in start.lines()[:_SAMPLE_LINES] if line.strip()]
+    lines = [line for line in lines if not columns.is_remark(line)]
+    separator = "\t" if 2 * sum("\t" in line.strip() for line in lines) >= len(lines) else " "
+    rows = [columns.split_fields(line, separator) for line in lines]
+    width = Counter(map(len, rows)).most_common(1)[0][0] if rows else 2
+    return separator, width, [row for row in rows if len(row) == width]
+
+
 def _format_of(start: Block, name: str) -> str:
     if conllu.looks_like_conllu(start.text) or ".conllu" in name[-12:].lower():
         return "conllu"
@@ -72,8 +94,7 @@ class _Reader:
     def __init__(
         self, name: str, start: Block, asked: str | None, model: Model | None, notify: Notify | None
     ) -> None:
-        self._name, self._asked, self._model = name, asked, model
-        self._lines = [line for line in start.lines()[:_SAMPLE_LINES] if line.strip()]
+        self._name, self._start, self._asked, self._model = name, start, asked, model
         self._notify = notify or (lambda _: None)
         self._warn = notify or warnings.warn
 
@@ -84,7 +105,8 @@ class _Reader:
             yield list(map(columns.as_bio, columns.slashed_sentences(block, self._name)))
 
     def conllu(self, blocks: Iterable[Block]) -> Iterator[list[Sentence]]:
-        rows = [line.split("\t") for line in self._lines if line.count("\t") == 9]
+        lines = self._start.lines()[:_SAMPLE_LINES]
+        rows = [line.split("\t") for line in lines if line.count("\t") == 9]
         column = self._tag_column(rows, [3, 4, 5, 7], 10, conllu.COLUMNS)
         title = conllu.COLUMNS[column].upper()
         self._check_extra_columns(0)
@@ -104,14 +126,9 @@ class _Reader:
             self._warn(f"{self._name}: skipped the sentences with no {title} tags ({untagged:,}).")
 
     def columns(self, blocks: Iterable[Block]) -> Iterator[list[Sentence]]:
-        lines = [line for line in self._lines if not columns.is_remark(line)] or self._lines
-        if not lines:
-            return
-        separator = "\t" if 2 * sum("\t" in line.strip() for line in lines) >= len(lines) else " "
-        rows = [columns.split_fields(line, separator) for line in lines]
-        width = Counter(map(len, rows)).most_common(1)[0][0]
-        headed = _is_header(rows[0]) and len(rows[0]) == width
-        wanted = self._wanted([row for row in rows[headed:] if len(row) == width], width)
+        separator, width, rows = _layout(self._start)
+        headed = any(map(_is_header, rows[:1]))
+        wanted = self._wanted(rows[headed:], width)
         if headed:
             self._warn(f"{self._name}: took the first line for the names of the columns.")
         for block in filter(None, whole_sentences(blocks, self._name)):
@@ -168,8 +185,8 @@ class _Reader:
     def _check_extra_columns(self, found: int) -> None:
         if self._model and self._model.columns > found:
             raise DataError(
-                f"The model needs {self._model.columns} more between each word and its tag, but "
-                f"{self._name} has {found} such columns. Give it the columns that it learned from."
+                f"The model reads extra columns between the word and the tag: {self._model.columns}"
+                f", and {self._name} has {found}. Give it the columns that it learned from."
             )
 
 
@@ -178,4 +195,4 @@ def _has_tags(sentence: Sentence) -> bool:
 
 
 def _is_header(row: list[str]) -> bool:
-    return bool(row) and row[0].lower() in _WORD_NAMES and row[-1].lower() in _TAG_NAMES
+    return row[0].lower() in _WORD_NAMES and row[-1].lower() in _TAG_NAMES

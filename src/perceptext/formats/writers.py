@@ -1,19 +1,16 @@
 """Write the rows of a table, with columns added, as text, CSV or JSON Lines."""
 
-import json
 from collections.abc import Callable, Iterable, Iterator
-from json.encoder import encode_basestring
 from typing import Any, TypeAlias
 
 from perceptext.errors import DataError
 from perceptext.formats.cells import decimals, join_rows
 from perceptext.formats.names import plain
+from perceptext.formats.records import left_open, spelled_in_json
 from perceptext.formats.table import Batch, Table
 
 Added: TypeAlias = dict[str, type]  # The name and type of each new column. A float is a share.
 Answered: TypeAlias = Iterable[tuple[Batch, list[list[Any]]]]  # Rows, and their new columns.
-
-_JSON = json.JSONEncoder(ensure_ascii=False, default=str)
 
 
 def free_names(table: Table, added: Added) -> Added:
@@ -47,15 +44,15 @@ def as_csv(table: Table, added: Added, answered: Answered, separator: str) -> It
 
 def as_jsonl(table: Table, added: Added, answered: Answered) -> Iterator[str]:
     keys = [] if table.format == "jsonl" else table.keys()
-    labels = [f", {encode_basestring(key)}: " for key in [*keys, *added]]
+    labels = [f", {_in_json(key)}: " for key in [*keys, *added]]
     gaps = [*(["{" + labels[0][2:]] if keys else ["", labels[0][2:]]), *labels[1:], "}\n"]
     for batch, columns in answered:
-        own = [_json_values(batch.column(at)) for at in range(len(keys))]
-        new = _spelled(added, columns, _JSON.encode)
+        own = [spelled_in_json(batch.column(at)) for at in range(len(keys))]
+        new = _spelled(added, columns, _in_json)
         text = _woven(gaps, [*(own or [_opened_objects(table, batch, added)]), *new])
         if not text.isascii():  # Many programs take these for line ends.
             for char in "\x85\u2028\u2029":
-                text = text.replace(char, f"\\u{ord(char):04x}")
+                text = text.replace(char, f"\\u{ord(char):04x}") if char in text else text
         yield text
 
 
@@ -67,25 +64,15 @@ def check_columns(table: Table, batch: Batch) -> None:
 
 
 def _opened_objects(table: Table, batch: Batch, added: Added) -> list[str]:
-    """Return each object as the file spells it, on one line and ready for another key."""
     clashes = set().union(*batch.source.objects).intersection(added)
     _refuse_keys(table, batch, clashes, "Rename it, or give the first row that key.")
-    return [
-        (_JSON.encode(record) if "\n" in spelling else spelling)[:-1] + ", " if record else "{"
-        for record, spelling in zip(*batch.source, strict=True)
-    ]
+    return left_open(batch.source)
 
 
 def _refuse_keys(table: Table, batch: Batch, keys: set[str], remedy: str) -> None:
     for record, line in zip(batch.source.objects if keys else (), batch.lines, strict=False):
         for key in keys.intersection(record):
             raise DataError(f"{table.place(line)}: the first rows lack the key {key!r}. {remedy}")
-
-
-def _json_values(values: list[Any]) -> list[str]:
-    if set(map(type, values)) <= {str}:
-        return list(map(encode_basestring, values))
-    return [_JSON.encode(value) if value == value else "null" for value in values]
 
 
 def _spelled(added: Added, columns: list[list[Any]], spell: Callable[[Any], str]) -> list[Any]:
@@ -98,6 +85,10 @@ def _spelled(added: Added, columns: list[list[Any]], spell: Callable[[Any], str]
             spellings = {value: spell(value) for value in set(column)}
             spelled.append(list(map(spellings.__getitem__, column)))
     return spelled
+
+
+def _in_json(value: Any) -> str:
+    return spelled_in_json([value])[0]
 
 
 def _on_one_line(label: Any) -> str:
