@@ -18,7 +18,7 @@ if cython.compiled:
 else:
     from perceptext.formats.scanning import count, find
 
-_FORMULA = re.compile(r"'*(?![+-][\d.,]+(?:[eE][+-]?\d+)?%?\Z)[=+\-@\t\r](?!\Z)")
+_FORMULA = re.compile(r"'*(?![+-]\.?\d[\d.,]*(?:[eE][+-]?\d+)?%?\Z)[=+\-@\t\r](?!\Z)")
 _DECIMALS = cython.declare(list, [""] * 10_001)
 _UNFINISHED = cython.declare(cython.Py_ssize_t, -1)
 _PLAIN = cython.declare(cython.Py_ssize_t, -2)

@@ -10,7 +10,7 @@ from perceptext.formats.table import Hints
 
 MAX_TITLE_ROWS = 30
 _NUMBER = re.compile(r"\s*[+-]?\d[\d.,:/TZ +-]*\s*")  # Dates and times too.
-_NAME = re.compile(r"\s*([\w#:./()-]{1,30}( [\w#./()-]{1,30}){0,2}(?<!\.))?\s*")
+_NAME = re.compile(r"[\w#:./()-]{1,30}( [\w#./()-]{1,30}){0,2}(?<!\.)")
 _ENOUGH_ROWS = 20
 
 
@@ -86,8 +86,14 @@ def _is_header(row: list[str], below: list[list[str]]) -> bool:
     if width_of([row, *below]) < 2:
         return len(row) == 1 and bool(rank(row[0], TEXT)) and " " not in row[0]
     columns = [Counter(filter(None, column_of(below, at))) for at in range(min(len(row), 100))]
-    return all(_NAME.fullmatch(cell) for cell in cells) or any(
+    return _look_like_names(cells) or any(
         all(map(_is_number, values)) or (len(below) >= _ENOUGH_ROWS and min(values.values()) > 1)
         for cell, values in zip(row, columns, strict=False)
         if cell.strip() and values
     )
+
+
+def _look_like_names(cells: list[str]) -> bool:
+    """Names are short, and are either single words or all capitalised."""
+    styled = all(" " not in cell for cell in cells) or all(cell[0].isupper() for cell in cells)
+    return styled and all(map(_NAME.fullmatch, cells))

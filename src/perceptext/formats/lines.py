@@ -1,7 +1,7 @@
 """Re-cut a stream of text at the ends of its lines or sentences. `None`, a stall, passes through.
 
-A line ends at LF, so separators such as U+2028 stay inside it. Only in a file with no LF, as old
-Mac programs write, does it end at CR.
+A line ends at LF, so separators such as U+2028 stay inside it. Only in a file that is written
+that way throughout, as old Mac programs do, does it end at CR.
 """
 
 from collections.abc import Iterable, Iterator
@@ -36,14 +36,11 @@ def too_long(name: str, line: int, thing: str, remedy: str) -> DataError:
 
 def whole_lines(chunks: Iterable[str | None], name: str) -> Iterator[Block | None]:
     held: list[str] = []
-    size, line, end = 0, 1, ""
-    for chunk in chunks:
+    size, line = 0, 1
+    for chunk in _with_line_feeds(iter(chunks)):
         if chunk is None:
             yield None
             continue
-        end = end or ("\n" if "\n" in chunk else "\r" if "\r" in chunk[:-1] else "")
-        if end == "\r":
-            chunk = chunk.replace("\r", "\n")
         cut = chunk.rfind("\n") + 1
         if size + (chunk.find("\n") if cut else len(chunk)) > MAX_CHARACTERS:
             raise too_long(name, line, "line", "Break it into shorter lines.")
@@ -55,6 +52,24 @@ def whole_lines(chunks: Iterable[str | None], name: str) -> Iterator[Block | Non
         size += len(chunk) - cut
     if size:
         yield Block("".join(held), line)
+
+
+def _with_line_feeds(chunks: Iterator[str | None]) -> Iterator[str | None]:
+    """Turn each CR into LF if the first line ends that come are nearly all CRs."""
+    held = ""  # A CR that may yet prove to be half of a CRLF.
+    for chunk in chunks:
+        if chunk is None:
+            yield None
+            continue
+        text = (held + chunk).removesuffix("\r")
+        held = (held + chunk)[len(text) :]
+        feeds, returns = text.count("\n"), text.count("\r")
+        if feeds or returns:
+            rest = chain([text + held], chunks)
+            yield from rest if returns <= 4 * feeds else (c and c.replace("\r", "\n") for c in rest)
+            return
+        yield text
+    yield held and "\n"
 
 
 def whole_sentences(blocks: Iterable[Block | None], name: str) -> Iterator[Block | None]:

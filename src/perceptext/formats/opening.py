@@ -24,7 +24,8 @@ Notify: TypeAlias = Callable[[str], object]  # Told of each choice that a reader
 
 BLOCK_BYTES = 1 << 18
 SAMPLE_BYTES = 1 << 22  # What chardet sees.
-_COMPRESSED = (b"\x1f\x8b", b"BZh", b"\xfd7zXZ\0", b"PK\3\4", b"\x28\xb5\x2f\xfd")
+_BZIP2 = (b"BZh%d" % level for level in range(1, 10))
+_COMPRESSED = (*_BZIP2, b"\x1f\x8b", b"\xfd7zXZ\0", b"PK\3\4", b"\x28\xb5\x2f\xfd")
 # A program that writes whole buffers is only slow. One that writes less is waiting for an answer.
 _BUFFER_BYTES = 4096
 _SLOW_SECONDS = 0.2

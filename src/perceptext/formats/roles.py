@@ -35,7 +35,7 @@ def text_column(table: Table, taken: Collection[int] = ()) -> int:
     free = [at for at in free if rank(table.columns[at], LABEL) < 2]
     if len(table.columns) == len(free) == 1:
         return 0
-    worded = [at for at in _filled(table, free) if _has_words(table, at)]
+    worded = [at for at in _in_use(table, free) if _has_words(table, at)]
     varied = [at for at in worded if not _repeats(table, at)] or worded
     sizes = {at: _wordiness(table.sample[at]) for at in varied}
     return _only(table, [at for at in varied if 2 * sizes[at] > max(sizes.values())], "text")
@@ -55,10 +55,8 @@ def label_column(table: Table, taken: Collection[int], known: Collection[str] = 
         return _only(table, [at for at in named if at in fitting] or named, "label")
     short = [
         at
-        for at in _filled(table, free)
-        if max(map(len, table.sample[at])) <= _LONGEST_LABEL
-        and not _is_dates(table, at)
-        and (table.columns[at].strip() or 2 * len(_values(table, at)) > len(table.sample[at]))
+        for at in _in_use(table, free)
+        if max(map(len, table.sample[at])) <= _LONGEST_LABEL and not _is_dates(table, at)
     ]
     repeating = [at for at in short if len(set(_values(table, at))) < len(_values(table, at))]
     likely = [at for at in repeating if _repeats(table, at)]
@@ -70,10 +68,7 @@ def label_column(table: Table, taken: Collection[int], known: Collection[str] = 
 def spill_columns(table: Table, text: int) -> list[int]:
     """Return the columns after the text, if all are unnamed and mostly empty: it spills there."""
     after = range(text + 1, len(table.columns))
-    spills = all(
-        not table.columns[at].strip() and 2 * len(_values(table, at)) <= len(table.sample[at])
-        for at in after
-    )
+    spills = all(_is_stray(table, at) for at in after)
     return list(after) if spills and table.format in ("csv", "workbook") else []
 
 
@@ -89,6 +84,15 @@ def _values(table: Table, column: int) -> list[str]:
 
 def _filled(table: Table, columns: list[int]) -> list[int]:
     return [at for at in columns if _values(table, at)]
+
+
+def _in_use(table: Table, columns: list[int]) -> list[int]:
+    return [at for at in _filled(table, columns) if not _is_stray(table, at)]
+
+
+def _is_stray(table: Table, column: int) -> bool:
+    unnamed = not table.columns[column].strip()
+    return unnamed and 2 * len(_values(table, column)) <= len(table.sample[column])
 
 
 def _repeats(table: Table, column: int) -> bool:

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
+import python_calamine as calamine
+from python_calamine import CalamineSheet, CalamineWorkbook
 
 from perceptext.errors import DataError
 from perceptext.formats.grid import Rows, table_of
@@ -13,11 +14,16 @@ from perceptext.formats.opening import Notify
 from perceptext.formats.table import SAMPLE_ROWS, Hints, Table, as_text
 
 
+class _Sheet(NamedTuple):
+    cells: CalamineSheet
+    merged: list[tuple[tuple[int, int], tuple[int, int]]]  # The corners of each range.
+
+
 def read_workbook(file: IO[bytes], name: str, hints: Hints, notify: Notify) -> Table:
     try:
         book = CalamineWorkbook.from_filelike(file)
-        sheets = {title: book.get_sheet_by_name(title) for title in _titles(book, name, hints)}
-    except (CalamineError, OSError) as error:
+        sheets = {title: _load(book, title) for title in _titles(book, name, hints)}
+    except (calamine.CalamineError, OSError) as error:
         raise DataError(
             f"{name} cannot be read as a workbook ({error}). Save it again as xlsx or CSV."
         ) from None
@@ -29,8 +35,8 @@ def read_workbook(file: IO[bytes], name: str, hints: Hints, notify: Notify) -> T
 
 def _titles(book: CalamineWorkbook, name: str, hints: Hints) -> list[str]:
     if hints.sheet is None:
-        sheets = book.sheets_metadata
-        return [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+        usual = calamine.SheetTypeEnum.WorkSheet, calamine.SheetVisibleEnum.Visible
+        return [sheet.name for sheet in book.sheets_metadata if (sheet.typ, sheet.visible) == usual]
     titles = [title for title in book.sheet_names if plain(title) == plain(hints.sheet)]
     if not titles:
         listed = ", ".join(map(repr, book.sheet_names))
@@ -38,7 +44,15 @@ def _titles(book: CalamineWorkbook, name: str, hints: Hints) -> list[str]:
     return titles
 
 
-def _choose(sheets: dict[str, CalamineSheet], name: str, hints: Hints) -> str:
+def _load(book: CalamineWorkbook, title: str) -> _Sheet:
+    try:
+        sheet = book.get_sheet_by_name(title, load_merged_cells=True)
+    except calamine.MergedCellsNotSupported:
+        return _Sheet(book.get_sheet_by_name(title, load_merged_cells=False), [])
+    return _Sheet(sheet, sheet.merged_cell_ranges)
+
+
+def _choose(sheets: dict[str, _Sheet], name: str, hints: Hints) -> str:
     """Take the only sheet with the columns that we need, or else the only one with a table."""
     if not sheets:
         raise DataError(f"{name} has no visible sheet. Name one with --sheet.")
@@ -52,26 +66,44 @@ def _choose(sheets: dict[str, CalamineSheet], name: str, hints: Hints) -> str:
     return best[0]
 
 
-def _score(sheet: CalamineSheet, hints: Hints) -> tuple[bool, ...]:
+def _score(sheet: _Sheet, hints: Hints) -> tuple[bool, ...]:
     columns = _table(sheet, "", hints, lambda _: None).columns
     asked = set(map(plain, hints.columns))
     named = bool(asked) and asked <= set(map(plain, columns))
     has_text = any(rank(column, TEXT) for column in columns)
-    return named, has_text, len(columns) > 1 and sheet.height > 1, bool(columns)
+    return named, has_text, len(columns) > 1 and sheet.cells.height > 1, bool(columns)
 
 
-def _table(sheet: CalamineSheet, name: str, hints: Hints, notify: Notify) -> Table:
+def _table(sheet: _Sheet, name: str, hints: Hints, notify: Notify) -> Table:
     empty = Table(name, "workbook", [], [], iter(()), from_spreadsheet=True)
     return table_of(empty, _rows(sheet), hints, notify)
 
 
-def _rows(sheet: CalamineSheet) -> Iterator[Rows]:
-    rows = sheet.iter_rows() if sheet.start else iter(())
+def _rows(sheet: _Sheet) -> Iterator[Rows]:
+    rows = _filled_down(sheet)
     line = 1
-    while some := list(islice(rows, SAMPLE_ROWS)):
-        cells = [[cell if type(cell) is str else _spelled(cell) for cell in row] for row in some]
+    while cells := list(islice(rows, SAMPLE_ROWS)):
         yield Rows(cells, range(line, line + len(cells)))
         line += len(cells)
+
+
+def _filled_down(sheet: _Sheet) -> Iterator[list[str]]:
+    """Yield the rows. A cell that is merged down several, such as a label, counts in each."""
+    if sheet.cells.start is None:
+        return
+    waiting = sorted(sheet.merged, reverse=True)
+    spans: list[tuple[int, int, str]] = []  # Each one's column, last row and value.
+    for number, values in enumerate(sheet.cells.iter_rows()):
+        row = [cell if type(cell) is str else _spelled(cell) for cell in values]
+        spans = [span for span in spans if number <= span[1]]
+        for column, _, value in spans if any(row) else ():
+            row[column] = value
+        while waiting and waiting[-1][0][0] <= number:
+            (_, left), (bottom, _) = waiting.pop()
+            column = left - sheet.cells.start[1]
+            if 0 <= column < len(row):
+                spans.append((column, bottom, row[column]))
+        yield row
 
 
 def _spelled(cell: Any) -> str:

@@ -1,0 +1,112 @@
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from filelock import FileLock
+
+from perceptext import Classifier, Tagger
+from perceptext.formats.labelled import read_labelled
+
+
+def test_the_command_gives_the_model_of_the_library(command, corpus):
+    result = command("train", "classifier", corpus.tickets, "-o", "m")
+    assert Path("m").read_bytes() == corpus.classifier.read_bytes()
+    assert re.fullmatch(r"Held-out accuracy: 100.0% of \d+ texts\n", result.out)
+    assert "texts from column 'text', labels from column 'label'" in result.err
+
+
+def test_a_spreadsheets_files_give_the_model_of_the_clean_one(command, corpus):
+    rows = [f"{label};{text};;" for text, label in read_labelled(corpus.tickets)]
+    rows[5] = rows[5].replace("billing;", " Billing;")
+    for name, part in (("a.csv", rows[:300]), ("b.csv", rows[300:])):
+        Path(name).write_bytes("\r\n".join(["Tickets;;;", "", "v1;v2;;", *part]).encode("utf-16"))
+    command("train", "classifier", "a.csv", "-o", "m", "b.csv")
+    assert Path("m").read_bytes() == corpus.classifier.read_bytes()
+
+
+def test_a_tagger_trains_on_the_column_that_is_named(command, corpus):
+    result = command("train", "tagger", corpus.treebank, "--tag-column", "xpos", "-o", "m")
+    assert Path("m").read_bytes() == corpus.tagger.read_bytes()
+    assert "Held-out accuracy: 100.0%" in result.out
+
+
+def test_a_lexicon_and_clusters_reach_the_tagger(command):
+    Path("data").write_text("the/D dog/N runs/V\na/D cat/N eats/V\n")
+    Path("lexicon").write_text("sings V\n")
+    Path("clusters").write_text("01 dog\n01 cat\n")
+    result = command(
+        "train", "tagger", "data", "-o", "m", "--lexicon=lexicon", "--clusters=clusters"
+    )
+    assert result.out == "" and "too little data" in result.err
+    sentences = [
+        [("the", "D"), ("dog", "N"), ("runs", "V")],
+        [("a", "D"), ("cat", "N"), ("eats", "V")],
+    ]
+    clusters = {"dog": "01", "cat": "01"}
+    Tagger.train(sentences, lexicon={"sings": ["V"]}, clusters=clusters).save("expected")
+    assert Path("m").read_bytes() == Path("expected").read_bytes()
+
+
+@pytest.mark.parametrize("output", ["absent/m", ".", "data.csv"])
+def test_an_unusable_output_is_refused_before_any_reading(command, output):
+    Path("data.csv").write_text("not even a table")
+    result = command("train", "classifier", "data.csv", "-o", output, status=1)
+    assert f"Cannot write {output}" in result.err
+    assert Path("data.csv").read_text() == "not even a table"
+
+
+def test_the_checkpoint_outlives_a_failed_save_and_no_other(command, corpus, monkeypatch):
+    def full_disk(*_):
+        raise OSError(28, "No space left on device", "m")
+
+    arguments = ("train", "classifier", corpus.tickets, "-o", "m", "--checkpoint", "progress")
+    with monkeypatch.context() as patch:
+        patch.setattr(Classifier, "save", full_disk)
+        assert "m: No space left" in command(*arguments, status=1).err
+    assert Path("progress").exists()
+    command(*arguments)
+    assert Path("m").read_bytes() == corpus.classifier.read_bytes()
+    assert not Path("progress").exists()
+
+
+def test_training_goes_on_from_a_model_with_its_own_labels(command):
+    Classifier.train(["good fine", "bad awful"], [1, 0]).save("m")
+    Path("more.csv").write_text("text,label\nsuperb,1\nwho knows,maybe\n")
+    command("train", "classifier", "more.csv", "--from", "m", "-o", "m")
+    assert Classifier.load("m").labels == (0, 1, "maybe")
+
+
+def test_a_tagger_goes_on_with_the_column_that_fits_it(command, corpus):
+    command("train", "tagger", corpus.treebank, "--from", corpus.tagger, "-o", "m")
+    assert Tagger.load("m").tags == Tagger.load(corpus.tagger).tags
+
+
+def test_two_who_continue_one_model_both_keep_their_lessons(tmp_path):
+    model = Classifier.train(["good fine", "bad awful"], ["a", "b"])
+    model.save(tmp_path / "m")
+    (tmp_path / "more.csv").write_text("text,label\nsomething else,c\n")
+    arguments = ["-m", "perceptext", "train", "classifier", "more.csv", "--from", "m", "-o", "m"]
+    with FileLock(tmp_path / ".m.lock"):
+        other = subprocess.Popen([sys.executable, *arguments], cwd=tmp_path, stderr=subprocess.PIPE)
+        assert b"Waiting" in other.stderr.readline()
+        model.learn("meanwhile", "d")
+        model.save(tmp_path / "m")
+    other.communicate(timeout=60)
+    assert Classifier.load(tmp_path / "m").labels == ("a", "b", "d", "c")
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ("classifier", "--clusters", "x"),
+        ("classifier", "--tag-column", "2"),
+        ("tagger", "--text-column", "x"),
+        ("tagger", "--epochs", "2", "--from", "english"),
+    ],
+)
+def test_an_option_that_would_do_nothing_is_refused(command, arguments):
+    kind, option, *rest = arguments
+    result = command("train", kind, "data", "-o", "m", option, *rest, status=2)
+    assert f"error: {option} " in result.err

@@ -1,0 +1,125 @@
+"""Any bytes give a result or a PerceptextError. PERCEPTEXT_FUZZ_ROUNDS makes the run longer."""
+
+import gzip
+import io
+import lzma
+import os
+import random
+import zipfile
+from importlib.util import find_spec
+
+import openpyxl
+import pytest
+
+from perceptext import PerceptextError
+from perceptext.formats import conllu, opening, writers
+from perceptext.formats.labelled import read_labelled
+from perceptext.formats.lexicon import read_clusters, read_lexicon
+from perceptext.formats.sources import open_table
+from perceptext.formats.table import Hints
+from perceptext.formats.tagged import read_rows, read_tagged
+from perceptext.formats.texts import TextColumns
+
+ROUNDS = int(os.environ.get("PERCEPTEXT_FUZZ_ROUNDS", "60"))
+CSV = 'Title\n\nid,label,text,,\n1,ham,"a, ""b""\nc",,\n2,spam,\'=é,d,\n3,ham,e f,,\n'.encode()
+SAMPLES = {
+    "csv": CSV,
+    "tsv": b'ham\t"a b\nspam\tc "d"\nham\te f g\n',
+    "jsonl": b'{"text": "a\\n\\ud800", "label": 1}\n[{"text": null,\n"label": ["b"]}, {}]\n',
+    "fasttext": b"__label__a b c\nd __label__e\n",
+    "conllu": b"# c\n1-2\tab" + b"\t_" * 8 + b"\n1\ta\t_\tX" + b"\t_" * 6 + b"\n\n",
+    "columns": b"-DOCSTART- O O\n\n1 a I-X\n2 # O\n\n01 b B-X\n",
+    "slash": b"a/X 1/2/CD\n\nb/I-Y\n",
+    "gzip": gzip.compress(CSV),
+    "xz": lzma.compress(CSV),
+}
+PIECES = [
+    *(bytes([byte]) for byte in b"\0\t\n\r \"#',-./01:;[\\]_{|}\xff"),
+    *("²", "\ufeff", "😀", "\u2028", "text", "label", "sep=", "__label__", "NaN", "9" * 5000),
+]
+
+
+def quiet(_note):
+    pass
+
+
+def answer(path):
+    with open_table(path, Hints(), quiet, live=True) as table:
+        batches = list(filter(None, table.batches))
+        texts = TextColumns(table, [], quiet)
+        answered = [(batch, [texts.of(batch)]) for batch in batches]
+        added = writers.free_names(table, {"label": str})
+        yield from writers.as_jsonl(table, added, answered)
+        yield from writers.as_csv(table, added, answered, table.separator)
+
+
+def retag(path):
+    for batch in conllu.read_batches(opening.read_chunks(path, "latin-1"), "file"):
+        yield batch.retagged(batch.tagged(4), 3)
+
+
+TABLE_READERS = [answer, lambda path: read_labelled(path, notify=quiet)]
+READERS = [
+    *TABLE_READERS,
+    lambda path: read_labelled(path, notify=quiet, encoding="latin-1"),
+    lambda path: read_tagged(path, notify=quiet),
+    lambda path: read_tagged(path, notify=quiet, encoding="latin-1"),
+    *(retag, read_rows, read_lexicon, read_clusters),
+]
+
+
+def mutated(data, choose):
+    data = bytearray(data)
+    for _ in range(choose.choice([1, 1, 2, 4, 12])):
+        at = choose.randrange(len(data) + 1)
+        piece = choose.choice([*PIECES, b"", choose.randbytes(1), data[at : at + 20] * 3])
+        piece = piece.encode() if isinstance(piece, str) else piece
+        data[at : at + choose.choice([0, 1, len(piece), 8])] = piece
+    return bytes(data[: choose.randrange(len(data) + 1)] if choose.random() < 0.1 else data)
+
+
+def outcomes(path, readers):
+    for reader in readers:
+        try:
+            yield bool(list(reader(path)))
+        except PerceptextError:
+            yield False
+
+
+@pytest.mark.parametrize("kind", SAMPLES)
+def test_a_damaged_text_file_gives_a_result_or_our_error(saved, monkeypatch, kind):
+    choose = random.Random(kind)
+    assert any(outcomes(saved(SAMPLES[kind]), READERS))
+    for _ in range(ROUNDS):
+        monkeypatch.setattr(opening, "BLOCK_BYTES", choose.choice([5, 16, 4096]))
+        list(outcomes(saved(mutated(SAMPLES[kind], choose)), READERS))
+
+
+def test_a_damaged_workbook_gives_a_result_or_our_error(saved):
+    book, whole = openpyxl.Workbook(), io.BytesIO()
+    for row in [["label", "text"], [1, "a b"], [True, "c d"]]:
+        book.active.append(row)
+    book.save(whole)
+    assert all(outcomes(saved(whole.getvalue()), TABLE_READERS))
+    choose, parts = random.Random(0), zipfile.ZipFile(whole)
+    for _ in range(ROUNDS):
+        victim = choose.choice([name for name in parts.namelist() if "xl/" in name])
+        damaged = io.BytesIO()
+        with zipfile.ZipFile(damaged, "w") as archive:
+            for name in parts.namelist():
+                data = parts.read(name)
+                archive.writestr(name, mutated(data, choose) if name == victim else data)
+        list(outcomes(saved(damaged.getvalue()), TABLE_READERS))
+        list(outcomes(saved(mutated(whole.getvalue(), choose)), TABLE_READERS))
+
+
+@pytest.mark.skipif(not find_spec("pyarrow"), reason="PyArrow is not installed")
+def test_a_damaged_parquet_file_gives_a_result_or_our_error(saved):
+    import pyarrow.parquet
+
+    whole = io.BytesIO()
+    pyarrow.parquet.write_table(pyarrow.table({"text": ["a b", None], "label": [1, 2]}), whole)
+    assert all(outcomes(saved(whole.getvalue()), TABLE_READERS))
+    choose = random.Random(0)
+    for _ in range(ROUNDS):
+        list(outcomes(saved(mutated(whole.getvalue(), choose)), TABLE_READERS))
