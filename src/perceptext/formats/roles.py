@@ -1,5 +1,6 @@
 """Choose the columns of a table that hold the texts and the labels, by name or by content."""
 
+import re
 from collections.abc import Collection, Sequence
 
 from perceptext.errors import DataError
@@ -8,6 +9,7 @@ from perceptext.formats.table import SAMPLE_ROWS, Table
 
 _LONGEST_LABEL = 100
 _LISTED = 12
+_UNSPACED = re.compile("[\u0e00-\u109f\u1780-\u17ff\u3040-\u9fff]")  # From Thai to Chinese.
 
 
 def named_column(table: Table, name: str, option: str) -> int:
@@ -114,10 +116,9 @@ def _is_dates(table: Table, column: int) -> bool:
 
 
 def _wordiness(values: list[str]) -> float:
-    """Roughly count the words. A script that is written without spaces has more bytes."""
-    text = "".join(value[:1000] for value in values)
-    unspaced = len(text.encode("utf-8", "replace")) - len(text)
-    return len(values) + text.count(" ") + unspaced / 4 + len(text) / 100
+    """Roughly count the gaps between words, also in the scripts that leave them out."""
+    text = "".join(value[:1000].strip() for value in values)
+    return text.count(" ") + len(_UNSPACED.findall(text)) / 2 + len(text) / 20
 
 
 def _only(table: Table, candidates: list[int], role: str) -> int:
