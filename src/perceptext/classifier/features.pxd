@@ -1,6 +1,7 @@
 cimport cython
 
 from perceptext.classifier.terms cimport Terms
+from perceptext.engine.cache cimport Cache
 from perceptext.engine.index cimport Index
 from perceptext.engine.learner cimport Example
 from perceptext.text.texts cimport Texts
@@ -20,12 +21,19 @@ cdef class Reader:
     cdef readonly Features features
     cdef readonly Terms terms
     cdef readonly Example known, fragments
+    cdef readonly int[::1] entries, new_words
+    cdef readonly Py_ssize_t words, new
     cdef readonly double mass, known_mass, fragment_mass, known_fragment_mass
-    cdef readonly Py_ssize_t words
+    cdef Cache _cache
+    cdef int[::1] _rows, _masses
+    cdef unsigned char[::1] _counts, _listed
 
     cpdef int read(self, Texts texts, Py_ssize_t text) except -1 nogil
-    cpdef void split_word(self, Py_ssize_t term) noexcept nogil
-    cpdef double emphasis(self, Py_ssize_t term) noexcept nogil
+    cdef int _weigh_terms(self) except -1 nogil
+    cdef Py_ssize_t _count(self, Py_ssize_t start, Py_ssize_t stop) noexcept nogil
+    cdef int _list_words(self) except -1 nogil
+    cpdef int split_word(self, Texts texts, Py_ssize_t word) noexcept nogil
+    cpdef void weigh_words(self) noexcept nogil
 
 cpdef double term_scale(double mass) noexcept nogil
 cpdef double fragment_scale(double mass) noexcept nogil

@@ -1,10 +1,10 @@
 """Give the features of a text their values.
 
 A text's vector has three parts: its terms, the fragments of its words, and a bias. Each of the
-first two has a fixed length, and within it a feature's value is its salience (see
-`statistics`) times an emphasis that grows with the log of its count. The fragments of different words
-are measured as if they were all distinct. That makes a word's fragments a vector of their own,
-whose scores can be worked out once and kept.
+first two has a fixed length. Within it a feature's value is its salience (see `statistics`), for a
+term times an emphasis that grows with the log of its count. Each distinct word adds its fragments
+once, and they are measured as if no other word shared them. That makes a word's fragments a vector
+of their own, whose scores can be worked out once and kept.
 
 A part's squared length before scaling is its mass. Unknown features add to the mass, so a text
 that is mostly new gets low scores.
@@ -21,28 +21,32 @@ from perceptext.engine.arrays import grown, zeros
 
 if cython.compiled:
     from cython.cimports.libc.math import sqrt
-    from cython.cimports.perceptext.classifier.terms import BIAS, Terms
+    from cython.cimports.perceptext.classifier.terms import BIAS, SPLIT_WORDS, Terms
+    from cython.cimports.perceptext.engine.cache import Cache
     from cython.cimports.perceptext.engine.index import Index
     from cython.cimports.perceptext.engine.learner import Example
+    from cython.cimports.perceptext.engine.lookup import find_mixed
     from cython.cimports.perceptext.text.texts import Texts
 else:
     from math import sqrt
 
-    from perceptext.classifier.terms import BIAS, Terms
+    from perceptext.classifier.terms import BIAS, SPLIT_WORDS, Terms
+    from perceptext.engine.cache import Cache
     from perceptext.engine.index import Index
     from perceptext.engine.learner import Example
+    from perceptext.engine.lookup import find_mixed
     from perceptext.text.texts import Texts
 
 BIAS_SIZE = 0.1
 BIAS_VALUE = BIAS_SIZE
 TERM_SHARE = cython.declare(cython.double, 0.6)
 FRAGMENT_SHARE = cython.declare(cython.double, 0.4)
-PAIR_EMPHASIS = cython.declare(cython.double, 0.7)  # In models of long texts, where pairs abound.
 
-# Rounded, so that the last bit of the machine's `log` does not matter.
-EMPHASES = cython.declare(cython.double[::1], zeros("d", 256))
+# Emphases are in sixteenths, so that values are whole numbers, and small enough for a `Table`.
+PAIR_EMPHASIS = cython.declare(cython.int, 11)  # In models of long texts, where pairs abound.
+EMPHASES = cython.declare(cython.int[::1], zeros("i", 256))
 for _count in range(1, 256):
-    EMPHASES[_count] = round(1 + math.log(_count), 3)
+    EMPHASES[_count] = round(16 + 16 * math.log(_count))
 
 
 @cython.final
@@ -86,62 +90,147 @@ class Features:
 @cython.final
 @cython.cclass
 class Reader:
-    """Read texts with one set of features, before scaling. One thread uses an instance."""
+    """Read texts with one set of features, before scaling. One thread uses an instance.
 
-    def __init__(self, features: Features) -> None:
+    It numbers the words that it meets, up to `capacity` and then from 1 again, so that its owner
+    can keep what it works out for each. After `read`, the owner must `split_word` each of
+    `new_words[:new]`, and then `weigh_words`. The text's distinct words are `entries[:words]`.
+    """
+
+    def __init__(self, features: Features, capacity: cython.int = 2**31 - 1) -> None:
         self.features, self.terms = features, Terms()
         self.known, self.fragments = Example(), Example()
         self.fragments.reserve(len(self.terms.fragments))
+        self.entries, self.new_words = zeros("i", SPLIT_WORDS + 1), zeros("i", SPLIT_WORDS)
+        self._rows, self._counts = zeros("i", 256), zeros("B", 0)
+        self._masses, self._listed = zeros("i", 2048), zeros("B", 1024)
+        self._cache = Cache(capacity)
+        self.forget()
+
+    def forget(self) -> None:
+        """Start afresh, as the features or the owner's weights have changed."""
+        self._cache = Cache(self._cache.capacity)
+        if len(self._counts) < self.features.index.size:
+            self._counts = zeros("B", self.features.index.size * 5 // 4)
 
     @cython.ccall
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def read(self, texts: Texts, text: cython.Py_ssize_t) -> cython.int:
-        """Put the text's known terms in `known`. The first `words` terms have fragments."""
+        """Put the text's known terms in `known`, each once, and list its words."""
         self.terms.read(texts, text)
-        self.words = self.terms.distinct_words if self.features.fragments else 0
-        self.known.reserve(self.terms.size)
-        self.features.index.find_all(self.terms.keys, self.known.rows, self.terms.size)
-        mass: cython.double = 0
-        known_mass: cython.double = 0
-        size: cython.Py_ssize_t = 0
-        term: cython.Py_ssize_t
-        for term in range(self.terms.size):
-            row: cython.int = self.known.rows[term]
-            value: cython.double = self.emphasis(term) * self.features.saliences[row]
-            self.known.rows[size], self.known.values[size] = row, value
-            size += row != 0
+        self._weigh_terms()
+        return self._list_words()
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def _weigh_terms(self) -> cython.int:
+        if self.terms.size >= self._rows.shape[0]:
+            with cython.gil:
+                self._rows = zeros("i", 2 * self.terms.size)
+        self.known.reserve(self.terms.size + 1)
+        find_mixed(self.features.index, self.terms.keys, self._rows, self.terms.size)
+        self.known.size = 0
+        unknown: cython.longlong = 256 * self._count(0, self.terms.words)
+        words: cython.Py_ssize_t = self.known.size
+        pair: cython.int = 16 if self.features.fragments else PAIR_EMPHASIS
+        unknown += pair * pair * self._count(self.terms.words, self.terms.size)
+        mass: cython.longlong = 0
+        at: cython.Py_ssize_t
+        for at in range(self.known.size):
+            row: cython.int = self.known.rows[at]
+            emphasis: cython.int = EMPHASES[self._counts[row]] * (16 if at < words else pair)
+            value: cython.int = emphasis * self.features.saliences[row] + 128 >> 8
+            self.known.values[at], self._counts[row] = value, 0
             mass += value * value
-            known_mass += value * value * (row != 0)
-        self.known.size, self.mass, self.known_mass = size, mass, known_mass
+        self.known_mass = mass
+        self.mass = mass + (unknown * self.features.saliences[0] * self.features.saliences[0] >> 8)
+        return 0
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _count(self, start: cython.Py_ssize_t, stop: cython.Py_ssize_t) -> cython.Py_ssize_t:
+        """Count some terms, add the first of each to `known`, and return how many are unknown."""
+        unknown: cython.Py_ssize_t = 0
+        size: cython.Py_ssize_t = self.known.size
+        at: cython.Py_ssize_t
+        self._counts[0] = 255
+        for at in range(start, stop):
+            row: cython.int = self._rows[at]
+            count: cython.int = self._counts[row]
+            self._counts[row], self.known.rows[size] = count + (count < 255), row
+            size += count == 0
+            unknown += row == 0
+        self.known.size = size
+        return unknown
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def _list_words(self) -> cython.int:
+        words: cython.Py_ssize_t = min(self.terms.words, SPLIT_WORDS) * self.features.fragments
+        if self._cache.size + words > self._cache.capacity:
+            self._cache.clear()
+        if self._cache.size + words > self._listed.shape[0]:
+            with cython.gil:
+                self._masses = grown(self._masses, 4 * len(self._listed))
+                self._listed = zeros("B", 2 * len(self._listed))
+        self.words = self.new = 0
+        word: cython.Py_ssize_t
+        for word in range(words):
+            entry: cython.int = self._cache.find(self.terms.keys[word])
+            if not entry:
+                entry = self._cache.add(self.terms.keys[word])
+                self.new_words[self.new] = word
+                self.new += 1
+            self.entries[self.words] = entry
+            self.words += not self._listed[entry]
+            self._listed[entry] = 1
+        for word in range(self.words):
+            self._listed[self.entries[word]] = 0
         return 0
 
     @cython.ccall
     @cython.nogil
     @cython.exceptval(check=False)
-    def split_word(self, term: cython.Py_ssize_t) -> cython.void:
-        """Put the known fragments of one of the text's words in `fragments`, without emphasis."""
-        count: cython.Py_ssize_t = self.terms.split_word(term)
-        self.features.index.find_all(self.terms.fragments, self.fragments.rows, count)
-        mass: cython.int = 0
+    def split_word(self, texts: Texts, word: cython.Py_ssize_t) -> cython.int:
+        """Put the distinct known fragments of a word of the text in `fragments`. Return its entry."""
+        count: cython.Py_ssize_t = self.terms.split_word(texts, word)
+        find_mixed(self.features.index, self.terms.fragments, self.fragments.rows, count)
+        unknown_mass: cython.int = 0
         known_mass: cython.int = 0
         size: cython.Py_ssize_t = 0
         at: cython.Py_ssize_t
         for at in range(count):
             row: cython.int = self.fragments.rows[at]
             value: cython.int = self.features.saliences[row]
+            first: cython.int = self._counts[row] == 0
             self.fragments.rows[size], self.fragments.values[size] = row, value
-            size += row != 0
-            mass += value * value
-            known_mass += value * value * (row != 0)
-        self.fragments.size, self.fragment_mass, self.known_fragment_mass = size, mass, known_mass
+            self._counts[row] = 255
+            size += first
+            unknown_mass += value * value * (row == 0)
+            known_mass += value * value * first
+        for at in range(size):
+            self._counts[self.fragments.rows[at]] = 0
+        entry: cython.int = self._cache.find(self.terms.keys[word])
+        self.fragments.size = size
+        self._masses[2 * entry], self._masses[2 * entry + 1] = known_mass + unknown_mass, known_mass
+        return entry
 
     @cython.ccall
     @cython.nogil
     @cython.exceptval(check=False)
-    def emphasis(self, term: cython.Py_ssize_t) -> cython.double:
-        damped: cython.bint = term >= self.terms.distinct_words and not self.features.fragments
-        return EMPHASES[min(self.terms.counts[term], 255)] * (PAIR_EMPHASIS if damped else 1)
+    def weigh_words(self) -> cython.void:
+        mass: cython.longlong = 0
+        known_mass: cython.longlong = 0
+        at: cython.Py_ssize_t
+        for at in range(self.words):
+            mass += self._masses[2 * self.entries[at]]
+            known_mass += self._masses[2 * self.entries[at] + 1]
+        self.fragment_mass, self.known_fragment_mass = mass, known_mass
 
 
 @cython.ccall

@@ -117,16 +117,12 @@ def batched(values: object) -> Iterator[list[str]]:
 
 def packed(values: object) -> Iterator[Texts]:
     """Yield one `Texts` again and again, filled with each batch in turn."""
-    texts = Texts()
+    texts: Texts = Texts()
     for batch in batched(values):
-        yield fill(texts, batch)
-
-
-def fill(texts: Texts, batch: list[str]) -> Texts:
-    texts.clear()
-    for text in batch:
-        texts.add(text)
-    return texts
+        texts.clear()
+        for text in batch:
+            texts.add(text)
+        yield texts
 
 
 @cython.cfunc

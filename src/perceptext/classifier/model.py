@@ -76,11 +76,11 @@ class Classifier:
 
     def classify(self, text: str, threshold: float | None = None) -> Label:
         """Return the likeliest label, or "unsure" if its probability is below `threshold`."""
-        weights = self._weights
         if threshold is None:
-            return weights.labels[weights.run(Scorer.label, checked_text(text))]
+            return self._weights.pool.label(text)
         _check_threshold(threshold)
-        number, chance = weights.run(Scorer.best, checked_text(text))
+        weights = self._weights
+        number, chance = weights.pool.run(Scorer.best, checked_text(text))
         return weights.labels[number] if chance >= threshold else UNSURE
 
     def classify_many(
@@ -92,8 +92,8 @@ class Classifier:
             pairs = zip(*self.best_many(texts, threads), strict=True)
             return [label if chance >= threshold else UNSURE for label, chance in pairs]
         labels: list[Label] = []
-        for numbers, _ in self._each_batch(Scorer.ranked, texts, threads, 1, False):
-            labels += map(self._weights.labels.__getitem__, numbers)
+        for more in ordered_map(self._weights.pool.labels, inputs.batched(texts), threads):
+            labels += more
         return labels
 
     def best_many(
@@ -107,11 +107,11 @@ class Classifier:
 
         Returns each label's place in `labels` (32-bit integers) and its probability (doubles).
         """
-        return self._weights.run(Scorer.ranked, texts, 1, True)
+        return self._weights.pool.run(Scorer.ranked, texts, 1, True)
 
     def probabilities(self, text: str) -> dict[Label, float]:
         """Return every label's probability, in the order of `labels`."""
-        chances = self._weights.run(Scorer.matrix, [checked_text(text)], True)
+        chances = self._weights.pool.run(Scorer.matrix, [checked_text(text)], True)
         return dict(zip(self._weights.labels, chances, strict=False))
 
     def matrix(
@@ -129,7 +129,7 @@ class Classifier:
         _check_count(k, "k")
         weights = self._weights
         depth = min(k, len(weights.labels))
-        numbers, chances = weights.run(Scorer.ranked, [checked_text(text)], depth, True)
+        numbers, chances = weights.pool.run(Scorer.ranked, [checked_text(text)], depth, True)
         return list(zip(map(weights.labels.__getitem__, numbers), chances, strict=True))
 
     def top_many(
@@ -154,7 +154,9 @@ class Classifier:
         self, method: Callable[..., Any], texts: Iterable[str], threads: int | None, *options: Any
     ) -> Iterator[Any]:
         return ordered_map(
-            lambda batch: self._weights.run(method, batch, *options), inputs.batched(texts), threads
+            lambda batch: self._weights.pool.run(method, batch, *options),
+            inputs.batched(texts),
+            threads,
         )
 
     def explain(self, text: str) -> "Explanation":
@@ -183,7 +185,7 @@ class Classifier:
 
         text, label = checked_text(text), inputs.checked_label(label)
         with self._learning:
-            with self._weights.changing():
+            with self._weights.pool.changing():
                 online.learn(self._weights, text, label)
             self._strongest.offer(self._weights, self._weights.labels.index(label), [text])
 

@@ -9,7 +9,7 @@ from perceptext.engine.arrays import zeros
 
 if cython.compiled:
     from cython.cimports.perceptext.classifier.features import Features
-    from cython.cimports.perceptext.classifier.terms import BIAS, Terms
+    from cython.cimports.perceptext.classifier.terms import BIAS, SPLIT_WORDS, Terms
     from cython.cimports.perceptext.classifier.vectors import Vectors
     from cython.cimports.perceptext.engine.index import Index
     from cython.cimports.perceptext.engine.learner import Example, Learner
@@ -18,7 +18,7 @@ if cython.compiled:
     from cython.cimports.perceptext.text.texts import Texts
 else:
     from perceptext.classifier.features import Features
-    from perceptext.classifier.terms import BIAS, Terms
+    from perceptext.classifier.terms import BIAS, SPLIT_WORDS, Terms
     from perceptext.classifier.vectors import Vectors
     from perceptext.engine.index import Index
     from perceptext.engine.learner import Example, Learner
@@ -53,8 +53,8 @@ def _admit(features: Features, table: Table, texts: Texts, salience: cython.int)
     terms: Terms = Terms()
     terms.read(texts, 0)
     keys = [BIAS, *memoryview(terms.keys)[: terms.size]]
-    for term in range(terms.distinct_words if features.fragments else 0):
-        keys += memoryview(terms.fragments)[: terms.split_word(term)]
+    for term in range(min(terms.words, SPLIT_WORDS) if features.fragments else 0):
+        keys += memoryview(terms.fragments)[: terms.split_word(texts, term)]
     features.saliences[0] = salience
     room: cython.Py_ssize_t = 2 * most_features(table.labels) - features.index.size
     new = [key for key in keys if not features.index.find(key)][: max(room, 0)]
@@ -84,12 +84,13 @@ def _vector(features: Features, texts: Texts) -> Example:
 @cython.cfunc
 def _correct(table: Table, features: Features, example: Example, truth: cython.int) -> cython.void:
     scores: cython.double[::1] = zeros("d", table.stride)
-    table.score(example, scores)
     at: cython.Py_ssize_t
     label: cython.int
     reach: cython.double = 0
     for at in range(example.size):
         value: cython.double = example.values[at]
+        for label in range(table.labels):
+            scores[label] += value * table.weights[example.rows[at] * table.stride + label]
         example.values[at] *= (features.saliences[example.rows[at]] / 64.0) ** POWER
         reach += value * example.values[at]
     step: Learner = Learner(1, table.labels, precise=True, averaged=False)

@@ -4,8 +4,8 @@ from typing import Any
 
 import cython
 
-from perceptext.classifier.inputs import fill
 from perceptext.engine.arrays import zeros
+from perceptext.engine.index import Index
 
 if cython.compiled:
     from cython.cimports.perceptext.classifier.features import (
@@ -16,8 +16,8 @@ if cython.compiled:
         term_scale,
     )
     from cython.cimports.perceptext.classifier.terms import BIAS
-    from cython.cimports.perceptext.engine.cache import Cache
     from cython.cimports.perceptext.engine.calibration import Curve
+    from cython.cimports.perceptext.engine.learner import Example
     from cython.cimports.perceptext.engine.table import Table
     from cython.cimports.perceptext.text.texts import Texts
 else:
@@ -29,13 +29,16 @@ else:
         term_scale,
     )
     from perceptext.classifier.terms import BIAS
-    from perceptext.engine.cache import Cache
     from perceptext.engine.calibration import Curve
+    from perceptext.engine.learner import Example
     from perceptext.engine.table import Table
     from perceptext.text.texts import Texts
 
-_CACHE_CELLS = 1 << 22
+_CACHE_CELLS = 2_000_000
+_FEWEST_WORDS = 2048  # More than one text can bring.
 _MOST_WORDS = 1 << 17
+WORD_UNIT = cython.declare(cython.double, 1024)  # Of cached scores, which must fit in 16 bits.
+SLICE = cython.declare(cython.Py_ssize_t, 1 << 15)  # Characters that stay in the processor's cache.
 FAMILIAR = cython.declare(cython.double, 0.3)  # Texts with this much known are trusted in full.
 
 
@@ -44,40 +47,31 @@ FAMILIAR = cython.declare(cython.double, 0.3)  # Texts with this much known are 
 class Scorer:
     """One thread's scratch space, and its cache of the scores of each word's fragments.
 
-    A batch is a `Texts` or a list of checked texts. The owner calls `refresh` whenever the
+    A batch is a list of checked texts, or for `ranked` a `Texts`. The owner calls `refresh` whenever the
     table or the features have changed.
     """
 
-    _table: Table
-    _reader: Reader
-    _texts: Texts
-    _curve: Curve
-    _bias: cython.int
-    _scores: cython.double[::1]
-    _sums: cython.double[::1]
-    _word_scores: cython.double[::1]
-    _cache: Cache
-    _cached: cython.float[::1]  # For each entry: its mass, its known mass, then its scores.
-    _editions: cython.longlong[::1]  # An entry is stale unless it is of this edition.
-    _edition: cython.longlong
-    _width: cython.Py_ssize_t
-
     def __init__(self, features: Features, table: Table, curve: Curve) -> None:
-        self._table, self._curve = table, curve
-        self._reader, self._texts = Reader(features), Texts()
-        self._edition = self._width = 0
-        self.refresh()
+        self._features, self._table, self._curve = features, table, curve
+        self._texts, self._words = Texts(), Example()
+        self.reset()
+
+    def reset(self) -> None:
+        """Start again from nothing, as after a call that was cut short."""
+        width = self._table.stride
+        capacity = max(_FEWEST_WORDS, min(_CACHE_CELLS // width, _MOST_WORDS))
+        self._scores, self._sums = zeros("d", width), zeros("d", width)
+        self._reader = Reader(self._features, capacity)
+        self._words.reserve(len(self._reader.entries))
+        self._bias = self._table.index.find(BIAS)
+        self._cached = Table(Index(), width, 1)
+        self._cached.reserve(capacity, width)
 
     def refresh(self) -> None:
-        self._edition += 1
+        if self._cached.stride != self._table.stride:
+            self.reset()
+        self._reader.forget()
         self._bias = self._table.index.find(BIAS)
-        width: cython.Py_ssize_t = self._table.stride + 2
-        if width != self._width:
-            capacity = min(_MOST_WORDS, _CACHE_CELLS // width)
-            self._scores, self._sums = zeros("d", width), zeros("d", width)
-            self._word_scores = zeros("d", width)
-            self._cached, self._editions = zeros("f", capacity * width), zeros("q", capacity)
-            self._cache, self._width = Cache(capacity), width
 
     def best(self, text: str) -> tuple[int, float]:
         """Return the number of one text's label, and its probability."""
@@ -91,7 +85,7 @@ class Scorer:
         """Return the number of one text's label."""
         self._texts.clear()
         self._texts.add(text)
-        if len(text) < 1000:  # Waiting to get the GIL back could take far longer than the work.
+        if len(text) < 4000:  # Waiting to get the GIL back could take far longer than the work.
             self._score(self._texts, 0)
         else:
             with cython.nogil:
@@ -104,43 +98,73 @@ class Scorer:
         Both are flat arrays. `depth` is from 1 to the number of labels. Without `rate`, the second
         array holds raw scores.
         """
-        texts: Texts = self._filled(batch)
-        numbers: cython.int[::1] = zeros("i", texts.count * depth)
-        chances: cython.double[::1] = zeros("d", texts.count * depth)
-        labels: cython.Py_ssize_t = self._table.labels
+        count: cython.Py_ssize_t = batch.count if isinstance(batch, Texts) else len(batch)
+        result = zeros("i", count * depth), zeros("d", count * depth)
+        numbers: cython.int[::1] = result[0]
+        chances: cython.double[::1] = result[1]
+        done: cython.Py_ssize_t = 0
         text: cython.Py_ssize_t
-        at: cython.Py_ssize_t
-        with cython.nogil:
-            for text in range(texts.count):
-                self._score(texts, text)
-                for at in range(labels):
-                    self._sums[at] = self._scores[at]
-                if rate:
-                    self._curve.apply(self._scores, labels)
-                for at in range(text * depth, (text + 1) * depth):
-                    numbers[at] = _top(self._sums, labels)
-                    chances[at], self._sums[numbers[at]] = self._scores[numbers[at]], -1e300
-        return numbers.base, chances.base
-
-    def matrix(self, batch: Any, rate: cython.bint) -> Any:
-        """Return a row for each text, of each label's probability if `rate`, or else its score."""
-        texts: Texts = self._filled(batch)
-        labels: cython.Py_ssize_t = self._table.labels
-        cells: cython.double[::1] = zeros("d", texts.count * labels)
-        text: cython.Py_ssize_t
-        label: cython.Py_ssize_t
-        with cython.nogil:
-            for text in range(texts.count):
-                self._score(texts, text)
-                if rate:
-                    self._curve.apply(self._scores, labels)
-                for label in range(labels):
-                    cells[text * labels + label] = self._scores[label]
-        return cells.base
+        while done < count:
+            texts: Texts = self._slice(batch, done)
+            with cython.nogil:
+                for text in range(texts.count):
+                    self._score(texts, text)
+                    self._rank(numbers, chances, (done + text) * depth, depth, rate)
+            done += texts.count
+        return result
 
     @cython.cfunc
-    def _filled(self, batch: Any) -> Texts:
-        return batch if isinstance(batch, Texts) else fill(self._texts, batch)
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _rank(
+        self,
+        numbers: cython.int[::1],
+        chances: cython.double[::1],
+        start: cython.Py_ssize_t,
+        depth: cython.Py_ssize_t,
+        rate: cython.bint,
+    ) -> cython.void:
+        at: cython.Py_ssize_t
+        for at in range(self._table.labels):
+            self._sums[at] = self._scores[at]
+        if rate:
+            self._curve.apply(self._scores, self._table.labels)
+        for at in range(start, start + depth):
+            label: cython.int = _top(self._sums, self._table.labels)
+            numbers[at], chances[at], self._sums[label] = label, self._scores[label], -1e300
+
+    def matrix(self, batch: list[str], rate: cython.bint) -> Any:
+        """Return a row for each text, of each label's probability if `rate`, or else its score."""
+        labels: cython.Py_ssize_t = self._table.labels
+        result = zeros("d", len(batch) * labels)
+        cells: cython.double[::1] = result
+        done: cython.Py_ssize_t = 0
+        text: cython.Py_ssize_t
+        label: cython.Py_ssize_t
+        while done < len(batch):
+            texts: Texts = self._slice(batch, done)
+            with cython.nogil:
+                for text in range(texts.count):
+                    self._score(texts, text)
+                    if rate:
+                        self._curve.apply(self._scores, labels)
+                    for label in range(labels):
+                        cells[(done + text) * labels + label] = self._scores[label]
+            done += texts.count
+        return result
+
+    @cython.cfunc
+    def _slice(self, batch: Any, start: cython.Py_ssize_t) -> Texts:
+        """Return the next texts of a batch."""
+        if isinstance(batch, Texts):
+            return batch
+        strings: list[str] = batch
+        self._texts.clear()
+        while start < len(strings) and self._texts.bounds[self._texts.count] < SLICE:
+            self._texts.add(strings[start])
+            start += 1
+        return self._texts
 
     @cython.cfunc
     @cython.nogil
@@ -149,64 +173,40 @@ class Scorer:
         """Set `_scores`, shrunk by how little of the text is familiar, so nonsense is unsure."""
         self._reader.read(texts, text)
         self._table.score(self._reader.known, self._scores)
-        self._sum_words()
+        self._score_words(texts)
         terms: cython.double = term_scale(self._reader.mass)
-        fragments: cython.double = fragment_scale(self._sums[0])
-        familiarity: cython.double = (
-            terms * terms * self._reader.known_mass + fragments * fragments * self._sums[1]
+        fragments: cython.double = fragment_scale(self._reader.fragment_mass)
+        scale: cython.double = self._table.unit * _trust(
+            terms * terms * self._reader.known_mass
+            + fragments * fragments * self._reader.known_fragment_mass
         )
-        scale: cython.double = self._table.unit * _trust(familiarity)
-        bias: cython.Py_ssize_t = self._bias * self._table.stride
+        fragments *= WORD_UNIT
+        bias: cython.double = BIAS_VALUE
+        start: cython.Py_ssize_t = self._bias * self._table.stride
         label: cython.Py_ssize_t
-        for label in range(self._table.labels):
+        for label in range(self._table.stride):
             self._scores[label] = scale * (
                 terms * self._scores[label]
-                + fragments * self._sums[2 + label]
-                + BIAS_VALUE * self._table.weights[bias + label]
+                + fragments * self._sums[label]
+                + bias * self._table.weights[start + label]
             )
         return 0
 
     @cython.cfunc
     @cython.nogil
-    @cython.exceptval(-1, check=False)
-    def _sum_words(self) -> cython.int:
-        """Add up the cached rows of the text's words, in `_sums`."""
-        width: cython.Py_ssize_t = self._width
-        term: cython.Py_ssize_t
+    @cython.exceptval(check=False)
+    def _score_words(self, texts: Texts) -> cython.void:
+        """Set `_sums` to the scores of the text's fragments, caching those of its new words."""
         at: cython.Py_ssize_t
-        for at in range(width):
-            self._sums[at] = 0
-        for term in range(self._reader.words):
-            start: cython.Py_ssize_t = self._entry(term) * width
-            emphasis: cython.double = self._reader.emphasis(term)
-            self._sums[0] += emphasis * emphasis * self._cached[start]
-            self._sums[1] += emphasis * emphasis * self._cached[start + 1]
-            for at in range(2, width):
-                self._sums[at] += emphasis * self._cached[start + at]
-        return 0
-
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(-1, check=False)
-    def _entry(self, term: cython.Py_ssize_t) -> cython.int:
-        entry: cython.int = self._cache.find(self._reader.terms.keys[term])
-        if not entry:
-            if self._cache.size == self._cache.capacity:
-                self._cache.clear()
-            entry = self._cache.add(self._reader.terms.keys[term])
-        elif self._editions[entry] == self._edition:
-            return entry
-        self._reader.split_word(term)
-        self._table.score(self._reader.fragments, self._word_scores)
-        start: cython.Py_ssize_t = entry * self._width
-        self._cached[start] = self._reader.fragment_mass
-        self._cached[start + 1] = self._reader.known_fragment_mass
-        label: cython.Py_ssize_t
-        for label in range(self._width - 2):
-            self._cached[start + 2 + label] = self._word_scores[label]
-        self._editions[entry] = self._edition
-        return entry
+        for at in range(self._reader.new):
+            entry: cython.int = self._reader.split_word(texts, self._reader.new_words[at])
+            self._table.score(self._reader.fragments, self._sums)
+            self._cached.put_row(entry, self._sums, 1 / WORD_UNIT)
+        self._reader.weigh_words()
+        for at in range(self._reader.words):
+            self._words.rows[at], self._words.values[at] = self._reader.entries[at], 1
+        self._words.size = self._reader.words
+        self._cached.score(self._words, self._sums)
 
 
 @cython.cfunc

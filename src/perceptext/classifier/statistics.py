@@ -18,14 +18,14 @@ from perceptext.engine.arrays import grown, zeros
 if cython.compiled:
     from cython.cimports.libc.math import log, sqrt
     from cython.cimports.perceptext.classifier.features import Features
-    from cython.cimports.perceptext.classifier.terms import Terms
+    from cython.cimports.perceptext.classifier.terms import SPLIT_WORDS, Terms
     from cython.cimports.perceptext.engine.index import Index
     from cython.cimports.perceptext.text.texts import Texts
 else:
     from math import log, sqrt
 
     from perceptext.classifier.features import Features
-    from perceptext.classifier.terms import Terms
+    from perceptext.classifier.terms import SPLIT_WORDS, Terms
     from perceptext.engine.index import Index
     from perceptext.text.texts import Texts
 
@@ -67,9 +67,12 @@ class Counts:
 
     index: Index
     counts: cython.longlong[::1]
+    last_texts: cython.uint[::1]  # The number of the last text that was counted for each.
+    texts: cython.uint
 
     def __init__(self, expected: cython.Py_ssize_t = 0) -> None:
         self.index, self.counts = Index(expected), zeros("q", expected + 32)
+        self.last_texts, self.texts = zeros("I", 32), 0
 
     @cython.cfunc
     @cython.inline
@@ -111,18 +114,31 @@ class Counts:
         return kept
 
     def add_texts(self, texts: Texts, fragments: cython.bint) -> None:
-        """Count each term once in a text, and each fragment once in each of its words."""
+        """Count each feature once in each text that has it."""
         terms: Terms = Terms()
         text: cython.Py_ssize_t
-        term: cython.Py_ssize_t
-        at: cython.Py_ssize_t
+        word: cython.Py_ssize_t
         for text in range(texts.count):
+            self.texts = self.texts % 0x7FFFFFFF + 1
             terms.read(texts, text)
-            for term in range(terms.size):
-                self.add(terms.keys[term], 1)
-            for term in range(terms.distinct_words if fragments else 0):
-                for at in range(terms.split_word(term)):
-                    self.add(terms.fragments[at], 1)
+            self._add_once(terms.keys, terms.size)
+            for word in range(min(terms.words, SPLIT_WORDS) if fragments else 0):
+                self._add_once(terms.fragments, terms.split_word(texts, word))
+
+    @cython.cfunc
+    @cython.inline
+    @cython.exceptval(-1, check=False)
+    def _add_once(self, keys: cython.ulonglong[::1], size: cython.Py_ssize_t) -> cython.int:
+        if self.index.size + size > min(len(self.counts), len(self.last_texts)):
+            self.last_texts = grown(self.last_texts, self.index.size + size)
+            if len(self.counts) < len(self.last_texts):
+                self.counts = grown(self.counts, len(self.last_texts))
+        at: cython.Py_ssize_t
+        for at in range(size):
+            row: cython.int = self.index.add(keys[at])
+            self.counts[row] += self.last_texts[row] != self.texts
+            self.last_texts[row] = self.texts
+        return 0
 
     def merge(self, other: Counts) -> None:
         row: cython.int

@@ -32,7 +32,7 @@ _TEXT_CHARACTERS = 2000
 
 
 class Strongest:
-    """By label number, words with the number of that label's texts that they were seen in."""
+    """By label number, words with how often they were seen in that label's texts."""
 
     def __init__(self, counts: dict[int, dict[str, int]] | None = None) -> None:
         self._counts = dict(counts or {})
@@ -57,7 +57,7 @@ class Strongest:
         """
         counts = _count_words(self._counts.get(label, {}), sample)
         words = nlargest(_MOST_CANDIDATES, counts, key=itemgetter(1))
-        numbers, scores = weights.run(Scorer.ranked, [word for word, _ in words], 2, False)
+        numbers, scores = weights.pool.run(Scorer.ranked, [word for word, _ in words], 2, False)
         strengths = [
             ((scores[2 * at] - scores[2 * at + 1]) * round(math.log(1 + count), 3), word, count)
             for at, (word, count) in enumerate(words)
@@ -86,7 +86,7 @@ def _is_counted_word(pair: Any) -> bool:
 
 
 def _count_words(known: dict[str, int], sample: list[str]) -> list[tuple[str, int]]:
-    """Add to `known` how many texts each word is in. A word keeps its first spelling."""
+    """Add to `known` how often each word occurs. A word keeps its first spelling."""
     terms: Terms = Terms()
     texts: Texts = Texts()
     entries: Cache = Cache(2**31 - 1)
@@ -99,13 +99,13 @@ def _count_words(known: dict[str, int], sample: list[str]) -> list[tuple[str, in
         texts.add(text[:_TEXT_CHARACTERS])
         terms.read(texts, 0)
         times = known.get(text, 1)
-        for term in range(min(terms.distinct_words, 1) if text in known else terms.distinct_words):
+        for term in range(min(terms.words, 1) if text in known else terms.words):
             entry: cython.int = entries.find(terms.keys[term])
             if entry:
                 counts[entry - 1] += 1
             else:
                 entries.add(terms.keys[term])
-                start, stop = terms.word_place(term)
+                start, stop = terms.word_place(texts, term)
                 words.append(text[start:stop])
                 counts.append(times)
         budget -= texts.bounds[1]

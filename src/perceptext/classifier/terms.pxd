@@ -3,22 +3,21 @@ cimport cython
 from perceptext.text.texts cimport Texts
 
 cdef unsigned long long BIAS
+cdef Py_ssize_t SPLIT_WORDS
 
 @cython.final
 cdef class Terms:
     cdef readonly unsigned long long[::1] keys, fragments
-    cdef readonly int[::1] counts
-    cdef readonly Py_ssize_t size, distinct_words
-    cdef unsigned long long[::1] _word_keys
+    cdef readonly Py_ssize_t size, words
+    cdef unsigned long long[::1] _states
+    cdef long long[::1] _stops
     cdef unsigned int[::1] _letters
-    cdef int[::1] _slots, _firsts, _starts, _stops, _letter_bounds
-    cdef unsigned char[::1] _unspaced
-    cdef Py_ssize_t _words, _mask
 
     cpdef int read(self, Texts texts, Py_ssize_t text) except -1 nogil
-    cpdef Py_ssize_t split_word(self, Py_ssize_t term) noexcept nogil
+    cpdef Py_ssize_t split_word(self, Texts texts, Py_ssize_t word) noexcept nogil
     cdef void _reserve(self, Py_ssize_t length) except *
-    cdef void _find_words(self, Texts texts, Py_ssize_t start, Py_ssize_t stop) noexcept nogil
-    cdef void _count(self, unsigned long long key, Py_ssize_t first) noexcept nogil
-    cdef unsigned long long _pair(self, Py_ssize_t word) noexcept nogil
-    cdef unsigned long long _triple(self, Py_ssize_t word) noexcept nogil
+    cdef void _add_pairs(self) noexcept nogil
+    cdef void _add_triples(self, Texts texts) noexcept nogil
+    cdef bint _ends_triple(self, Texts texts, Py_ssize_t word) noexcept nogil
+    cdef bint _is_unspaced(self, Texts texts, Py_ssize_t word) noexcept nogil
+    cdef Py_ssize_t _start(self, Texts texts, Py_ssize_t word) noexcept nogil

@@ -1,12 +1,15 @@
 """Find the features of a text, as keys. Saved models depend on every rule here.
 
-A word is a run of letters and digits, or one other sign. In scripts without spaces each character
-is a word. Case, typographic variants, invisible characters and white space leave no trace.
+A word is a run of letters and digits, or a run of one other sign. In scripts without spaces each
+character is a word. Case, typographic variants, invisible characters and the kind of white space
+leave no trace.
 
 A term is a word or a pair of neighbours, or three neighbours in a script without spaces.
 A fragment is 2 or 4 characters of a word, counting a space at each end. Sizes 3 and 5 as well
 would double the work, for no gain in accuracy.
 """
+
+from itertools import pairwise
 
 import cython
 
@@ -39,11 +42,11 @@ else:
 
 MAX_CHARACTERS = 1_000_000  # The rest of a text is not read.
 LIMIT = cython.declare(cython.Py_ssize_t, MAX_CHARACTERS)
-MOST_LETTERS = cython.declare(cython.Py_ssize_t, 1000)  # Of a word, to take fragments from.
+SPLIT_WORDS = 1000  # Of a text, to take fragments from.
+SPLIT_LETTERS = cython.declare(cython.Py_ssize_t, 1000)  # Of a word, likewise.
 
 ALL_BITS = cython.declare(cython.ulonglong, 0xFFFFFFFFFFFFFFFF)
 FACTOR = cython.declare(cython.ulonglong, 0xD6E8FEB86659FD93)
-WORD_SALT = cython.declare(cython.ulonglong, 0x243F6A8885A308D3)
 FRAGMENT_SALT = cython.declare(cython.ulonglong, 0x13198A2E03707344)
 EDGE = cython.declare(cython.ulonglong, 0xA4093822299F31D0)  # The word beyond each end of a text.
 BIAS_KEY = 0x082EFA98EC4E6C89  # The key of the feature that every text has.
@@ -53,170 +56,168 @@ BIAS = BIAS_KEY
 @cython.final
 @cython.cclass
 class Terms:
-    """The distinct terms of the text last read: `keys[:size]` with their `counts`, words first.
+    """The terms of the text last read, repeats too: `keys[:words]`, then the rest up to `size`.
 
-    One thread uses an instance at a time.
+    Methods that take `texts` need those last read. One thread uses an instance at a time.
     """
 
     def __init__(self) -> None:
-        self.fragments = zeros("Q", 2 * (MOST_LETTERS + 2))
-        self.size = self.distinct_words = self._words = 0
+        self.fragments = zeros("Q", 2 * (SPLIT_LETTERS + 2))
+        self._letters = zeros("I", SPLIT_LETTERS + 2)
+        self.size = self.words = 0
         self._reserve(256)
 
     @cython.cfunc
     def _reserve(self, length: cython.Py_ssize_t) -> cython.void:
-        self.keys, self.counts = zeros("Q", 3 * length), zeros("i", 3 * length)
-        self._firsts, self._slots = zeros("i", 3 * length), zeros("i", 16 * length)
-        self._starts, self._stops = zeros("i", length), zeros("i", length)
-        self._letters, self._letter_bounds = zeros("I", 2 * length), zeros("i", length)
-        self._unspaced = zeros("B", length)
-        self._word_keys = zeros("Q", length)  # Last, as its length vouches for the others.
+        self.keys, self._stops = zeros("Q", 3 * length), zeros("q", length)
+        self._states = zeros("Q", length)  # Last, as its length vouches for the others.
 
     @cython.ccall
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def read(self, texts: Texts, text: cython.Py_ssize_t) -> cython.int:
         start: cython.Py_ssize_t = texts.bounds[text]
-        length: cython.Py_ssize_t = min(texts.bounds[text + 1] - start, LIMIT)
-        if length + 2 > self._word_keys.shape[0]:
+        stop: cython.Py_ssize_t = min(texts.bounds[text + 1], start + LIMIT)
+        if stop - start + 2 > self._states.shape[0]:
             with cython.gil:
-                self._reserve(length + length // 2 + 2)
-        self._find_words(texts, start, start + length)
-        slots: cython.Py_ssize_t = 64
-        while slots < 8 * self._words:
-            slots *= 2
-        at: cython.Py_ssize_t
-        for at in range(slots):
-            self._slots[at] = 0
-        self._mask, self.size = slots - 1, 0
-        for at in range(self._words):
-            self._count(self._word_keys[at], at)
-        self.distinct_words = self.size
-        for at in range(self._words + 1 if self._words else 0):
-            self._count(self._pair(at), at)
-            if self._triple(at):
-                self._count(self._triple(at), at)
+                self._reserve(2 * (stop - start))
+        found: cython.Py_ssize_t = _find_words(texts.codes, start, stop, self._states, self._stops)
+        self.words = self.size = max(found, -found)
+        if found:
+            self._add_pairs()
+        if found < 0:
+            self._add_triples(texts)
         return 0
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def _find_words(
-        self, texts: Texts, start: cython.Py_ssize_t, stop: cython.Py_ssize_t
-    ) -> cython.void:
-        """Note each word's key and place, and copy its folded letters, with a space either side."""
-        at: cython.Py_ssize_t = start
-        words: cython.Py_ssize_t = 0
-        letters: cython.Py_ssize_t = 1
-        self._letters[0] = 32
-        while at < stop:
-            traits: cython.uint = TRAITS[texts.codes[at]]
+    def _add_pairs(self) -> cython.void:
+        """Finish the key of each word, and add those of the pairs, with an edge at each end."""
+        words: cython.Py_ssize_t = self.words
+        left: cython.ulonglong = EDGE
+        word: cython.Py_ssize_t
+        for word in range(words):
+            key: cython.ulonglong = _extended(self._states[word + 1], 0)
+            key ^= key >> 32  # A `Cache` goes by the low bits.
+            self.keys[word], self.keys[words + word] = key, _extended(left, 0) ^ key
+            left = key
+        self.keys[2 * words] = _extended(left, 0) ^ EDGE
+        self.size = 2 * words + 1
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _add_triples(self, texts: Texts) -> cython.void:
+        word: cython.Py_ssize_t
+        for word in range(self.words):
+            if self._ends_triple(texts, word):
+                pair: cython.ulonglong = self.keys[self.words + word - 1]
+                self.keys[self.size] = _extended(pair, 0) ^ self.keys[word]
+                self.size += 1
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _ends_triple(self, texts: Texts, word: cython.Py_ssize_t) -> cython.bint:
+        return word >= 2 and self._is_unspaced(texts, word) and self._is_unspaced(texts, word - 2)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _is_unspaced(self, texts: Texts, word: cython.Py_ssize_t) -> cython.bint:
+        return TRAITS[texts.codes[self._stops[word + 1] - 1]] & UNSPACED != 0
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _start(self, texts: Texts, word: cython.Py_ssize_t) -> cython.Py_ssize_t:
+        at: cython.Py_ssize_t = self._stops[word]
+        while TRAITS[texts.codes[at]] & (SPACE | INVISIBLE):
             at += 1
-            if traits & (SPACE | INVISIBLE):
-                continue
-            self._starts[words], self._unspaced[words] = at - 1 - start, traits & UNSPACED != 0
-            joins: cython.uint = MARK
-            if traits & (LETTER | DIGIT) and not traits & UNSPACED:
-                joins = MARK | LETTER | DIGIT
-            state: cython.ulonglong = _extended(WORD_SALT, traits & FOLDED)
-            self._letters[letters] = traits & FOLDED
-            letters += 1
-            while at < stop:
-                traits = TRAITS[texts.codes[at]]
-                if traits & joins and traits & (UNSPACED | LETTER) != UNSPACED | LETTER:
-                    state = _extended(state, traits & FOLDED)
-                    self._letters[letters] = traits & FOLDED
-                    letters += 1
-                elif not traits & INVISIBLE:
-                    break
-                at += 1
-            state = _extended(state, 0)
-            self._word_keys[words], self._stops[words] = state ^ state >> 32, at - start
-            self._letters[letters] = 32
-            words += 1
-            self._letter_bounds[words] = letters
-            letters += 1
-        self._words = words
-
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def _pair(self, word: cython.Py_ssize_t) -> cython.ulonglong:
-        """Return the key of the pair that ends at `word`, which may be one past the last."""
-        left: cython.ulonglong = self._word_keys[word - 1] if word else EDGE
-        return _extended(left, 0) ^ (self._word_keys[word] if word < self._words else EDGE)
-
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def _triple(self, word: cython.Py_ssize_t) -> cython.ulonglong:
-        """Return the key of the three unspaced characters that end at `word`, or 0."""
-        if 2 <= word < self._words and (
-            self._unspaced[word] & self._unspaced[word - 1] & self._unspaced[word - 2]
-        ):
-            return _extended(self._pair(word - 1), 0) ^ self._word_keys[word]
-        return 0
-
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def _count(self, key: cython.ulonglong, first: cython.Py_ssize_t) -> cython.void:
-        slot: cython.Py_ssize_t = key >> 32 & self._mask
-        while self._slots[slot]:
-            if self.keys[self._slots[slot] - 1] == key:
-                self.counts[self._slots[slot] - 1] += 1
-                return
-            slot = (slot + 1) & self._mask
-        self.keys[self.size], self.counts[self.size], self._firsts[self.size] = key, 1, first
-        self.size += 1
-        self._slots[slot] = self.size
+        return at
 
     @cython.ccall
     @cython.nogil
     @cython.exceptval(check=False)
-    def split_word(self, term: cython.Py_ssize_t) -> cython.Py_ssize_t:
+    def split_word(self, texts: Texts, word: cython.Py_ssize_t) -> cython.Py_ssize_t:
         """Put the keys of a word's fragments in `fragments`, and return how many there are."""
-        word: cython.Py_ssize_t = self._firsts[term]
-        start: cython.Py_ssize_t = self._letter_bounds[word]
-        stop: cython.Py_ssize_t = min(self._letter_bounds[word + 1] + 1, start + MOST_LETTERS + 2)
-        count: cython.Py_ssize_t = 0
-        first: cython.Py_ssize_t
-        if self._unspaced[word]:
+        if self._is_unspaced(texts, word):
             return 0
-        for first in range(start, stop - 1):
-            state: cython.ulonglong = _extended(FRAGMENT_SALT, self._letters[first])
-            state = _extended(state, self._letters[first + 1])
-            self.fragments[count] = state
-            count += 1
-            if first + 4 <= stop:
-                state = _extended(state, self._letters[first + 2])
-                self.fragments[count] = _extended(state, self._letters[first + 3])
-                count += 1
-        return count
+        size: cython.Py_ssize_t = 1
+        at: cython.Py_ssize_t
+        for at in range(self._stops[word], self._stops[word + 1]):
+            traits: cython.uint = TRAITS[texts.codes[at]]
+            self._letters[size] = traits & FOLDED
+            size += (traits & (SPACE | INVISIBLE) == 0) & (size <= SPLIT_LETTERS)
+        self._letters[0] = self._letters[size] = 32
+        for at in range(size):
+            state: cython.ulonglong = _extended(FRAGMENT_SALT, self._letters[at])
+            self.fragments[at] = _extended(state, self._letters[at + 1])
+        for at in range(size - 2):
+            state = _extended(self.fragments[at], self._letters[at + 2])
+            self.fragments[size + at] = _extended(state, self._letters[at + 3])
+        return 2 * size - 2
 
-    def places(self) -> dict[int, list[tuple[int, int]]]:
-        """Return where each term occurs in the text, by key. The pairs at its ends are a word."""
-        found: dict[int, list[tuple[int, int]]] = {}
-        word: cython.Py_ssize_t
-        for word in range(self._words + 1 if self._words else 0):
-            stop = self._stops[min(word, self._words - 1)]
-            if word < self._words:
-                found.setdefault(self._word_keys[word], []).append((self._starts[word], stop))
-            found.setdefault(self._pair(word), []).append((self._starts[max(word - 1, 0)], stop))
-            if self._triple(word):
-                found.setdefault(self._triple(word), []).append((self._starts[word - 2], stop))
-        return found
+    def places(self, texts: Texts) -> list[tuple[int, int]]:
+        """Return where each term is in `texts.codes`. A pair with an edge is where its word is."""
+        words = [(self._start(texts, word), self._stops[word + 1]) for word in range(self.words)]
+        edged = words[:1] + words + words[len(words) - 1 :]
+        pairs = [(left[0], right[1]) for left, right in pairwise(edged)]
+        ends = [word for word in range(self.words) if self._ends_triple(texts, word)]
+        return words + pairs + [(words[word - 2][0], words[word][1]) for word in ends]
 
-    def word_place(self, term: cython.Py_ssize_t) -> tuple[int, int]:
-        """Return where a word first occurs. An unspaced character comes with the next one."""
-        word: cython.Py_ssize_t = self._firsts[term]
+    def word_place(self, texts: Texts, word: cython.Py_ssize_t) -> tuple[int, int]:
+        """Return where a word is in `texts.codes`. An unspaced one comes with the next."""
         last: cython.Py_ssize_t = word
-        if self._unspaced[word] and word + 1 < self._words and self._unspaced[word + 1]:
-            last += 1
-        return self._starts[word], self._stops[last]
+        if word + 1 < self.words:
+            last += self._is_unspaced(texts, word) and self._is_unspaced(texts, word + 1)
+        return self._start(texts, word), self._stops[last + 1]
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _find_words(
+    codes: cython.uint[::1],
+    start: cython.Py_ssize_t,
+    stop: cython.Py_ssize_t,
+    states: cython.ulonglong[::1],
+    stops: cython.longlong[::1],
+) -> cython.Py_ssize_t:
+    """Note each word's hash and end, from item 1 on. Return their number, negated if any is unspaced.
+
+    A word is a run of characters of one kind: 0 for spaces, 1 for letters and digits, 2 and 3 in
+    turn for unspaced characters, and its own code for a sign. Word ends cannot be predicted, so
+    nothing branches on them: a space writes to item 0, which is spare.
+    """
+    wordy: cython.uint = LETTER | DIGIT | MARK
+    words: cython.Py_ssize_t = 0
+    sign: cython.Py_ssize_t = 1
+    previous: cython.uint = 0
+    state: cython.ulonglong = 0
+    at: cython.Py_ssize_t
+    for at in range(start, stop):
+        traits: cython.uint = TRAITS[codes[at]]
+        letter: cython.uint = traits & FOLDED
+        kind: cython.uint = (letter - (letter - 1) * (traits & wordy != 0)) * (traits & SPACE == 0)
+        if traits & (INVISIBLE | UNSPACED):
+            if traits & INVISIBLE:
+                continue
+            kind = previous if traits & MARK and previous else 2 + (previous == 2)
+            sign = -1
+        begins: cython.ulonglong = kind != previous
+        state = (state & begins - 1 ^ letter) * FACTOR & ALL_BITS
+        words += begins & (kind != 0)
+        item: cython.Py_ssize_t = words * (kind != 0)
+        states[item], stops[item] = state, at + 1
+        previous = kind
+    stops[0] = start
+    return sign * words
 
 
 @cython.cfunc

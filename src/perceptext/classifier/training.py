@@ -88,7 +88,7 @@ def finish(
     weights, evaluation = trainer.weights(Curve(_SHARPNESS), examples), None
     del trainer.learner
     if len(held) >= _FEWEST_HELD / 2:
-        evaluation = _calibrate(
+        weights, evaluation = _calibrate(
             weights, _some(held, _MOST_HELD_SCORES // len(weights.labels), seed)
         )
     if held:
@@ -106,19 +106,19 @@ def _some(examples: Examples, most: int, seed: int) -> Examples:
     return [examples[at] for at in Random(seed).order(len(examples))[:most]]
 
 
-def _calibrate(weights: Weights, held: Examples) -> Evaluation:
-    """Fit the sharpness of `weights`, and return their evaluation."""
+def _calibrate(weights: Weights, held: Examples) -> tuple[Weights, Evaluation]:
+    """Return the weights with a fitted curve, and their evaluation."""
     texts, truths = zip(*held, strict=True)
     numbers = {label: number for number, label in enumerate(weights.labels)}
     scores = array("d")
     for batch in batched(texts):
-        scores.frombytes(weights.run(Scorer.matrix, batch, False).cast("B"))
-    weights.curve = fit_curve(scores, array("i", map(numbers.get, truths)), _SHARPNESS)
-    scorer = Scorer(weights.features, weights.table, weights.curve)
-    guesses, chances = zip(*map(scorer.best, texts), strict=True)
+        scores.frombytes(weights.pool.run(Scorer.matrix, batch, False).cast("B"))
+    curve = fit_curve(scores, array("i", map(numbers.get, truths)), _SHARPNESS)
+    weights = Weights(weights.features, weights.table, weights.labels, curve, weights.examples)
+    guesses, chances = zip(*(weights.pool.run(Scorer.best, text) for text in texts), strict=True)
     tally = Tally()
     tally.add(truths, [weights.labels[guess] for guess in guesses], chances, texts)
-    return tally.result()
+    return weights, tally.result()
 
 
 def _resume(weights: Weights, statistics: Statistics, examples: int) -> Trainer:

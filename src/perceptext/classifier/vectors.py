@@ -13,7 +13,6 @@ if cython.compiled:
         term_scale,
     )
     from cython.cimports.perceptext.classifier.terms import BIAS
-    from cython.cimports.perceptext.engine.cache import Cache
     from cython.cimports.perceptext.engine.learner import Example
     from cython.cimports.perceptext.text.texts import Texts
 else:
@@ -25,7 +24,6 @@ else:
         term_scale,
     )
     from perceptext.classifier.terms import BIAS
-    from perceptext.engine.cache import Cache
     from perceptext.engine.learner import Example
     from perceptext.text.texts import Texts
 
@@ -35,16 +33,15 @@ else:
 class Vectors:
     """`_rows` and `_values` hold terms from `_bounds[2 * i]`, then words from `_bounds[2 * i + 1]`.
 
-    A word's row is its entry in `_words`, which holds where its `_fragments` end, and their mass.
+    A word's row is its entry in `_ends`, which holds where its `_fragments` end.
     A fragment is its row, then 8 bits of salience. `characters` is a guess at how much will come.
     """
 
     def __init__(self, features: Features, characters: cython.Py_ssize_t) -> None:
         self.count = self._size = 0
-        self._reader, self._entries = Reader(features), Cache(2**31 - 1)
+        self._reader = Reader(features)
         self._rows, self._values = zeros("i", characters // 3), zeros("f", characters // 3)
-        self._fragments, self._words = zeros("I", 1024), Example()
-        self._words.add(0, 0)
+        self._fragments, self._ends = zeros("I", 1024), zeros("i", 256)
         self._bounds = zeros("q", 64)
         self._bias = features.index.find(BIAS)
 
@@ -52,12 +49,15 @@ class Vectors:
         if 2 * (self.count + texts.count) >= len(self._bounds):
             self._bounds = grown(self._bounds, 2 * (self.count + texts.count) + 1)
         text: cython.Py_ssize_t
+        new: cython.Py_ssize_t
         with cython.nogil:
             for text in range(texts.count):
                 self._reader.read(texts, text)
                 self._reserve(self._size + self._reader.known.size + self._reader.words)
                 self._add_terms()
                 self._bounds[2 * self.count + 1] = self._size
+                for new in range(self._reader.new):
+                    self._keep_word(texts, self._reader.new_words[new])
                 self._add_words()
                 self._bounds[2 * self.count + 2] = self._size
                 self.count += 1
@@ -85,39 +85,34 @@ class Vectors:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def _add_words(self) -> cython.int:
-        mass: cython.double = 0
-        term: cython.Py_ssize_t
-        for term in range(self._reader.words):
-            entry: cython.int = self._entry(term)
-            emphasis: cython.double = self._reader.emphasis(term)
-            self._rows[self._size + term] = entry
-            mass += emphasis * emphasis * self._words.values[entry]
-        scale: cython.double = fragment_scale(mass)
-        for term in range(self._reader.words):
-            self._values[self._size + term] = scale * self._reader.emphasis(term)
-        self._size += self._reader.words
-        return 0
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1, check=False)
-    def _entry(self, term: cython.Py_ssize_t) -> cython.int:
-        entry: cython.int = self._entries.find(self._reader.terms.keys[term])
-        if entry:
-            return entry
-        self._reader.split_word(term)
-        start: cython.Py_ssize_t = self._words.rows[self._words.size - 1]
+    def _keep_word(self, texts: Texts, word: cython.Py_ssize_t) -> cython.int:
+        entry: cython.int = self._reader.split_word(texts, word)
+        start: cython.Py_ssize_t = self._ends[entry - 1]
         stop: cython.Py_ssize_t = start + self._reader.fragments.size
         if stop > self._fragments.shape[0]:
             with cython.gil:
                 self._fragments = grown(self._fragments, stop)
+        if entry == self._ends.shape[0]:
+            with cython.gil:
+                self._ends = grown(self._ends, entry + 1)
         at: cython.Py_ssize_t
         for at in range(stop - start):
             row: cython.uint = self._reader.fragments.rows[at]
             self._fragments[start + at] = row << 8 | self._reader.features.saliences[row]
-        self._words.add(stop, self._reader.fragment_mass)
-        return self._entries.add(self._reader.terms.keys[term])
+        self._ends[entry] = stop
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _add_words(self) -> cython.void:
+        self._reader.weigh_words()
+        scale: cython.double = fragment_scale(self._reader.fragment_mass)
+        at: cython.Py_ssize_t
+        for at in range(self._reader.words):
+            self._rows[self._size + at] = self._reader.entries[at]
+            self._values[self._size + at] = scale
+        self._size += self._reader.words
 
     @cython.ccall
     @cython.nogil
@@ -132,8 +127,8 @@ class Vectors:
         for at in range(size):
             example.rows[at], example.values[at] = self._rows[start + at], self._values[start + at]
         for word in range(self._bounds[2 * text + 1], self._bounds[2 * text + 2]):
-            start = self._words.rows[self._rows[word] - 1]
-            count: cython.Py_ssize_t = self._words.rows[self._rows[word]] - start
+            start = self._ends[self._rows[word] - 1]
+            count: cython.Py_ssize_t = self._ends[self._rows[word]] - start
             scale: cython.double = self._values[word]
             example.reserve(size + count)
             for at in range(count):

@@ -1,59 +1,27 @@
-"""Hold all that a classifier predicts with, and share it safely between threads."""
+"""Hold all that a classifier predicts with."""
 
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
-from typing import Any, TypeVar
+from functools import partial
+from typing import Any
 
 from perceptext.classifier.features import Features
 from perceptext.classifier.inputs import Label, checked_label
+from perceptext.classifier.pool import Pool
 from perceptext.classifier.scorer import Scorer
 from perceptext.engine.calibration import Curve
 from perceptext.engine.modelfile import MAX_LABELS, ModelFile
 from perceptext.engine.table import Table
 from perceptext.errors import DataError
 
-R = TypeVar("R")
-
 
 class Weights:
-    """`features` and `table` share one index. Label numbers are places in `labels`.
-
-    Scorers read the arrays without the GIL, so each has a lock, and a change takes them all.
-    `labels` only ever grows, so a number stays good after the lock is given up.
-    """
+    """`features` and `table` share one index. Label numbers are places in `labels`."""
 
     def __init__(
         self, features: Features, table: Table, labels: list[Label], curve: Curve, examples: int
     ) -> None:
         self.features, self.table, self.labels = features, table, labels
         self.curve, self.examples = curve, examples
-        self._gate = threading.Lock()  # Holds new readers back, so that a change is not starved.
-        self._scorers: list[tuple[Scorer, threading.Lock]] = []
-        self._idle: list[tuple[Scorer, threading.Lock]] = []
-
-    def run(self, method: Callable[..., R], *arguments: Any) -> R:
-        """Call a method of a `Scorer` that no other thread is using."""
-        with self._gate:
-            if self._idle:
-                entry = self._idle.pop()
-            else:
-                entry = Scorer(self.features, self.table, self.curve), threading.Lock()
-                self._scorers.append(entry)
-        try:
-            with entry[1]:
-                return method(entry[0], *arguments)
-        finally:
-            self._idle.append(entry)
-
-    @contextmanager
-    def changing(self) -> Iterator[None]:
-        """Keep every scorer out during the block."""
-        with self._gate, ExitStack() as stack:
-            for scorer, lock in self._scorers:
-                stack.enter_context(lock)
-                stack.callback(scorer.refresh)
-            yield
+        self.pool = Pool(partial(Scorer, features, table, curve), labels)
 
     def stored(self) -> tuple[dict[str, Any], dict[str, Any]]:
         """Return the settings and arrays for a model file."""

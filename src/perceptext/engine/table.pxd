@@ -12,3 +12,4 @@ cdef class Table:
 
     cpdef void score(self, Example example, double[::1] scores) noexcept nogil
     cpdef void add(self, Py_ssize_t row, Py_ssize_t label, double change) noexcept nogil
+    cpdef void put_row(self, Py_ssize_t row, double[::1] weights, double scale) noexcept nogil

@@ -84,16 +84,26 @@ class Table:
     @cython.nogil
     @cython.exceptval(check=False)
     def score(self, example: Example, scores: cython.double[::1]) -> cython.void:
-        """Set the first `stride` scores to each label's dot product with the example, in units."""
-        first: cython.Py_ssize_t = 0
-        while first + 16 <= self.stride:
-            first += _score_block(self, example, scores, first, 16)
-        if first + 8 <= self.stride:
-            first += _score_block(self, example, scores, first, 8)
-        while first + 2 <= self.stride:
-            first += _score_block(self, example, scores, first, 2)
-        if first < self.stride:
-            _score_block(self, example, scores, first, 1)
+        """Set the first `stride` scores to each label's dot product with the example, in units.
+
+        Its values are whole numbers below 2048, so 32 products add up exactly in 32 bits.
+        """
+        first: cython.Py_ssize_t
+        for first in range(self.stride):
+            scores[first] = 0
+        start: cython.Py_ssize_t
+        for start in range(0, example.size, 32):
+            first = 0
+            while first + 40 <= self.stride:
+                first += _score_block(self, example, start, scores, first, 40)
+            if first + 24 <= self.stride:
+                first += _score_block(self, example, start, scores, first, 24)
+            while first + 8 <= self.stride:
+                first += _score_block(self, example, start, scores, first, 8)
+            while first + 2 <= self.stride:
+                first += _score_block(self, example, start, scores, first, 2)
+            if first < self.stride:
+                _score_block(self, example, start, scores, first, 1)
 
     def reserve(self, rows: cython.Py_ssize_t, labels: cython.Py_ssize_t) -> None:
         """Grow to at least that many rows and labels, while no thread reads the table."""
@@ -119,6 +129,20 @@ class Table:
         """Change a weight, as nearly as its integer allows."""
         units: cython.double = self.weights[row * self.stride + label] + change / self.unit
         self.weights[row * self.stride + label] = _nearest(max(-32767.0, min(units, 32767.0)))
+
+    @cython.ccall
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def put_row(
+        self, row: cython.Py_ssize_t, weights: cython.double[::1], scale: cython.double
+    ) -> cython.void:
+        """Set a row to `scale` times the first `stride` weights, as nearly as it can hold them."""
+        start: cython.Py_ssize_t = row * self.stride
+        label: cython.Py_ssize_t
+        for label in range(self.stride):
+            # With the offset, cutting off the fraction rounds to the nearest, without a branch.
+            units: cython.double = min(max(scale * weights[label] + 32768.5, 1.0), 65535.0)
+            self.weights[start + label] = cython.cast(cython.int, units) - 32768
 
     def arrays(self) -> dict[str, Any]:
         """Return the stored form: keys, a bit for each non-zero weight, and those weights."""
@@ -171,23 +195,26 @@ def _stride(labels: cython.Py_ssize_t) -> cython.Py_ssize_t:
 def _score_block(
     table: Table,
     example: Example,
+    start: cython.Py_ssize_t,
     scores: cython.double[::1],
     first: cython.Py_ssize_t,
     width: cython.Py_ssize_t,
 ) -> cython.Py_ssize_t:
-    """Score labels in a block of fixed width, whose sums the compiler keeps in registers."""
-    sums = cython.declare(cython.double[16])
+    """Score 32 rows for a block of labels of fixed width, whose sums stay in registers."""
+    sums = cython.declare(cython.int[40])
+    part: cython.Py_ssize_t
     at: cython.Py_ssize_t
     lane: cython.Py_ssize_t
     for lane in range(width):
         sums[lane] = 0
-    for at in range(example.size):
-        start: cython.Py_ssize_t = example.rows[at] * table.stride + first
-        value: cython.double = example.values[at]
-        for lane in range(width):
-            sums[lane] += value * table.weights[start + lane]
+    for at in range(start, min(start + 32, example.size)):
+        cell: cython.Py_ssize_t = example.rows[at] * table.stride + first
+        value: cython.short = cython.cast(cython.short, example.values[at])
+        for part in range(0, width, 8):  # The compiler unrolls two short loops, but not one long.
+            for lane in range(part, part + min(width, 8)):
+                sums[lane] += value * table.weights[cell + lane]
     for lane in range(width):
-        scores[first + lane] = sums[lane]
+        scores[first + lane] += sums[lane]
     return width
 
 
