@@ -56,8 +56,10 @@ def one_set(bench: Bench, corpus: str) -> Iterator[Table | Target | Panel]:
     yield Table(corpus, COLUMNS, rows)
     if corpus == "banking77":
         # Untuned fastText is so far below the rest that they could not be told apart beside it.
-        points = {n: many[n].pick("inputs_per_s score") for n in names if n != FASTTEXT}
-        yield Panel("Classifying: Banking77, 77 labels", "Texts a second", points)
+        points = {name: many[name].pick("inputs_per_s score") for name in names}
+        speed, score = points.pop(FASTTEXT)
+        note = f"Below: untuned fastText, {score:.0%} at {speed / 1000:.0f}k" if speed > 0 else ""
+        yield Panel("Classifying: Banking77, 77 labels", "Texts a second", points, note)
 
     peers = [name for name in names[1:] if many[name]] or names[1:]
     rival = max(peers, key=lambda name: many[name]["score"])

@@ -10,8 +10,13 @@ from benchmarks.harness.tables import Panel
 Box: TypeAlias = tuple[float, float, float, float]  # Left, top, right, bottom.
 
 WIDTH, HEIGHT = 440, 340
-LEFT, TOP, RIGHT, BOTTOM = 44, 48, WIDTH - 18, HEIGHT - 48
+LEFT, TOP, RIGHT, BOTTOM = 44, 48, WIDTH - 26, HEIGHT - 48
 LETTER_WIDTH = 7
+TICKS = {
+    number * 1000**power: f"{number}{suffix}"
+    for power, suffix in enumerate(["", "k", "M"])
+    for number in (1, 3, 10, 30, 100, 300)
+}
 STYLE = """
 text { font: 13px system-ui, sans-serif; fill: #737d89 }
 line { stroke: #737d89; stroke-opacity: .25 }
@@ -48,14 +53,15 @@ def _plot(panel: Panel) -> Iterator[str]:
         return round(x, 1), round(BOTTOM - (BOTTOM - TOP) * (percent - low) / (high - low), 1)
 
     yield _text(0, TOP - 13, "Accuracy", "start")
+    yield _text(RIGHT, TOP - 13, panel.note, "end")
     for percent in range(low, min(high, 100) + 1, step):
         y = place(slow, percent)[1]
         yield f'<line x1="{LEFT}" x2="{RIGHT}" y1="{y}" y2="{y}"/>'
         yield _text(LEFT - 8, y + 4, f"{percent}%", "end")
-    for power in range(math.ceil(slow), math.floor(fast) + 1):
-        x = place(power, low)[0]
+    for speed in (speed for speed in TICKS if slow <= math.log10(speed) <= fast):
+        x = place(math.log10(speed), low)[0]
         yield f'<line x1="{x}" x2="{x}" y1="{TOP}" y2="{BOTTOM}"/>'
-        yield _text(x, BOTTOM + 18, f"{10**power:,}", "middle")
+        yield _text(x, BOTTOM + 18, TICKS[speed], "middle")
     yield _text((LEFT + RIGHT) / 2, HEIGHT - 8, f"{panel.unit}, one core (log scale)", "middle")
     yield from _dots(dict(zip(points, map(place, powers, percents), strict=True)))
 
@@ -79,7 +85,7 @@ def _dots(places: dict[str, tuple[float, float]]) -> Iterator[str]:
 
 def _clashes(box: Box, taken: list[Box]) -> int:
     left, top, right, bottom = box
-    outside = left < LEFT or right > WIDTH
+    outside = left < LEFT or right > RIGHT
     return 2 * outside + sum(
         left < other[2] and other[0] < right and top < other[3] and other[1] < bottom
         for other in taken

@@ -54,6 +54,7 @@ class Panel(NamedTuple):
     title: str
     unit: str
     points: dict[str, tuple[float, float]]
+    note: str = ""
 
 
 def targets_table(targets: Iterable[Target]) -> Table:
