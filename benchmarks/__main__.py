@@ -30,7 +30,8 @@ def main() -> int:
     args = parse_arguments()
     data = args.data.resolve()
     cache = args.cache.resolve() / hashlib.sha256(bytes(data)).hexdigest()[:10]
-    bench = Bench(data, cache, args.repeats, {"BENCHMARK_CPU_TIME": "1" if args.cpu_time else ""})
+    clock = {"BENCHMARK_CPU_TIME": "1" if args.cpu_time else ""}
+    bench = Bench(data, cache, args.repeats, clock, args.only)
     if args.fresh:
         bench.forget_models()
     make_readable(bench)
@@ -40,11 +41,12 @@ def main() -> int:
     print(setting, end="\n\n")
     for suite in args.suites or SUITES:
         saved = {"machine": setting, **run_suite(suite, bench)}
-        text = json.dumps(saved, indent=1)
-        plain = json.loads(text, parse_constant=lambda _: None)  # JSON has no NaN.
-        (output / f"{suite}.json").write_text(json.dumps(plain, indent=1))
-    draw_chart(output)
-    print(f"The results are saved in {output}", file=sys.stderr)
+        plain = json.loads(json.dumps(saved), parse_constant=lambda _: None)  # JSON has no NaN.
+        if not args.only:
+            (output / f"{suite}.json").write_text(json.dumps(plain, indent=1))
+    if not args.only:
+        draw_chart(output)
+        print(f"The results are saved in {output}", file=sys.stderr)
     return int(bench.failed)
 
 
@@ -56,6 +58,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--output", type=Path, help="the folder for the JSON and chart.svg (default: in the cache)")
     add("--cache", type=Path, default=user_cache_path("perceptext-benchmarks"), help="%(default)s")
     add("--fresh", action="store_true", help="train every model again")
+    add("--only", default="", metavar="PATTERN", help="take matching measurements; save nothing")
     add("--repeats", type=int, default=3, help="the most runs of a measurement (default: 3)")
     add("--cpu-time", action="store_true", help="count CPU time, for a rough run on a busy machine")
     args = parser.parse_intermixed_args()

@@ -1,5 +1,6 @@
 """Every job through every interface, on one item, a usual corpus and ten times that."""
 
+import gc
 import math
 from collections.abc import Iterator
 from functools import partial
@@ -76,11 +77,7 @@ def one_corpus(bench: Bench, corpus: str) -> Table:
         repeats=min(bench.repeats, 2),
     )
     times = {key: 1000 * result["seconds"] for key, result in results.items()}
-    caption = (
-        f"The usual corpus has {count // 10:,} items. Growth is from it to ten times as many. The "
-        "floor is for the largest input. Against the batch call, each is timed less its time for "
-        "one item, which is its start, and spaCy less its own cost, which is its floor."
-    )
+    caption = f"The usual corpus has {count // 10:,} items."
     return Table(corpus, COLUMNS, [row(name, times) for name in chosen], caption)
 
 
@@ -107,5 +104,7 @@ def first(bench: Bench, corpus: Path, count: int) -> Path:
 
 
 def measure(name: str, corpus: Path, source: Path | str, training: Path | None) -> dict[str, float]:
-    prepare = FLOORS[name] if name in FLOORS else JOBS[name].prepare
+    if name in FLOORS:
+        gc.disable()  # Collecting is no necessary part of building results.
+    prepare = FLOORS.get(name) or JOBS[name].prepare
     return {"seconds": timed(prepare(Sample(corpus, source, training)))[1]}

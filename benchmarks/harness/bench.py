@@ -6,6 +6,7 @@ import lzma
 import math
 import os
 import pickle
+import re
 import shutil
 import subprocess
 import sys
@@ -46,6 +47,7 @@ class Bench:
     cache: Path
     repeats: int = 3
     environment: dict[str, str] = field(default_factory=dict)
+    only: str = ""
     notes: list[str] = field(default_factory=list)
     failed: bool = False
 
@@ -61,22 +63,15 @@ class Bench:
         Each must pickle, as a `partial` of a module's function does, and return a dict that JSON
         can hold. "peak_mb" is added to it. It gets one core, unless `threads` says otherwise.
         """
-        best = {key: Result() for key in measures}
-        spent = dict.fromkeys(measures, 0.0)
-        for _ in range(repeats or self.repeats):
-            for key in [key for key in measures if spent[key] < _ENOUGH_SECONDS]:
-                start = time.perf_counter()
-                result = self._measure(key, measures[key], (threads or {}).get(key, 1))
-                spent[key] += time.perf_counter() - start if "seconds" in result else math.inf
-                if not best[key] or result["seconds"] < best[key]["seconds"]:
-                    best[key] = result
-        return best
+        chosen = {key: measures[key] for key in measures if re.search(self.only, _name(key))}
+        results = self._fastest(chosen, repeats or self.repeats, threads or {})
+        return {key: results.get(key, Result()) for key in measures}
 
     def remember(self, measures: Mapping[Path, Measure]) -> dict[Path, Result]:
         """Like `compare`, for measurements that each make the file named: they are taken once."""
         records = {path: Path(f"{path}.json") for path in measures}
         due = {path: measures[path] for path in measures if not records[path].exists()}
-        results = self.compare(due)
+        results = self._fastest(due, self.repeats, {})
         for path, record in records.items():
             if path not in due:
                 results[path] = Result(json.loads(record.read_text()))
@@ -123,8 +118,21 @@ class Bench:
         if text not in self.notes:
             self.notes.append(text)
 
-    def _measure(self, key: object, measure: Measure, threads: int) -> Result:
-        name = ", ".join(map(str, key)) if isinstance(key, tuple) else str(key)
+    def _fastest(
+        self, measures: Mapping[Key, Measure], repeats: int, threads: Mapping[Key, int]
+    ) -> dict[Key, Result]:
+        best = {key: Result() for key in measures}
+        spent = dict.fromkeys(measures, 0.0)
+        for _ in range(repeats):
+            for key in [key for key in measures if spent[key] < _ENOUGH_SECONDS]:
+                start = time.perf_counter()
+                result = self._measure(_name(key), measures[key], threads.get(key, 1))
+                spent[key] += time.perf_counter() - start if "seconds" in result else math.inf
+                if not best[key] or result["seconds"] < best[key]["seconds"]:
+                    best[key] = result
+        return best
+
+    def _measure(self, name: str, measure: Measure, threads: int) -> Result:
         if sys.stderr.isatty():
             print(f"\x1b[K{name[-70:]}", end="\r", file=sys.stderr, flush=True)
         limits = dict.fromkeys(_THREAD_LIMITS, str(threads))
@@ -147,6 +155,10 @@ class Bench:
             self.note(f"Skipped, because {result['skipped']}.")
             return Result()
         return result
+
+
+def _name(key: object) -> str:
+    return ", ".join(map(str, key)) if isinstance(key, tuple) else str(key)
 
 
 def fingerprint(folder: Path) -> str:

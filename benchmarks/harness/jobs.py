@@ -93,8 +93,9 @@ def tokens_floor(line: str) -> list:
     return list(zip(line.split(), repeat("X"), count(), count()))
 
 
-def file_floor(path: Path) -> list:
-    return [line.split("\t") for line in path.read_text(encoding="utf-8").split("\n")]
+def file_floor(path: Path) -> None:
+    with path.open(encoding="utf-8") as lines:
+        deque(map(str.partition, lines, repeat("\t")), maxlen=0)
 
 
 def process_floor(path: Path) -> Callable[[], None]:
@@ -103,17 +104,21 @@ def process_floor(path: Path) -> Callable[[], None]:
 
 
 def model_floor(sample: Sample) -> Callable[[], bytes]:
-    bundled = Path(ours("models.__file__")).with_name(f"{sample.source}.model")
-    return (sample.source if isinstance(sample.source, Path) else bundled).read_bytes
+    if isinstance(sample.source, Path):
+        return sample.source.read_bytes
+    return Path(ours("models.bundled_path")(sample.source)).read_bytes
 
 
 HOST = "spaCy's own"
 FLOORS: dict[str, Prepare] = {
     "pairs": lambda s: each(pairs_floor, s.inputs),
     "tokens": lambda s: each(tokens_floor, s.lines),
+    "words": lambda s: s.text.split,
+    "lines": lambda s: s.text.splitlines,
     "texts": lambda s: each(str.encode, s.inputs),
     "some": lambda s: each(str.split, s.lines[::100]),
     "file": lambda s: partial(file_floor, s.file("conll" if s.tagged else "tsv")),
+    "files": lambda s: each(Path.read_bytes, list(s.file("folders").glob("*/*"))),
     "process": lambda s: process_floor(s.file("txt")),
     "model": model_floor,
     HOST: partial(spacy_pipe, host_only=True),
@@ -138,9 +143,9 @@ JOBS = {
         lambda s: each(ours("integrations.nltk.pos_tag"), s.inputs), "tag_sents"),
     "NLTK's pos_tag_sents": Job(ENGLISH, "pairs",
         lambda s: partial(ours("integrations.nltk.pos_tag_sents"), s.inputs), "tag_sents"),
-    "NLTK's word_tokenize": Job(ENGLISH, "tokens",
+    "NLTK's word_tokenize": Job(ENGLISH, "words",
         lambda s: partial(ours("integrations.nltk.word_tokenize"), s.text), "tag_text"),
-    "NLTK's sent_tokenize": Job(ENGLISH, "tokens",
+    "NLTK's sent_tokenize": Job(ENGLISH, "lines",
         lambda s: partial(ours("integrations.nltk.sent_tokenize"), s.text), "tag_text"),
     "TextBlob's tagger": Job(ENGLISH, "tokens",
         lambda s: each(ours("integrations.textblob.PerceptronTagger")().tag, s.lines), "tag_text"),
@@ -191,9 +196,9 @@ JOBS = {
             ("CSV", "csv", TEXTS), ("TSV", "tsv", [SMS]), ("gzipped CSV", "csv.gz", [SMS]),
             ("UTF-16 CSV", "utf16.csv", [BANKING]), ("JSON Lines", "jsonl", TEXTS),
             ("fastText's format", "fasttext", TEXTS), ("xlsx", "xlsx", [SMS]),
-            ("a folder per label", "folders", [SMS]),
         ]
     },
+    "read a folder per label": Job([SMS], "files", reader("labelled.read_labelled", "folders")),
 
     "load": Job(WORDS + TEXTS, "model", lambda s: s.load, sizes=ONCE),
     "save": Job(WORDS + TEXTS, "model", lambda s: partial(s.model.save, os.devnull), sizes=ONCE),
