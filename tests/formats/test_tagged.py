@@ -141,6 +141,31 @@ def test_a_lexicon_gathers_the_tags_of_each_word(saved):
         read_lexicon(saved("run VERB\nwalk\n"))
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        'Word,Tag\nNew York,PROPN\n"1,000",NUM\n,\n',
+        "New York; PROPN\n1,000; NUM\n",
+        '"New York"\t"PROPN"\n"1,000"\tNUM\n\t\n',
+        "# Made by Ann\nNew York\tPROPN\n1,000 NUM\n",
+    ],
+)
+def test_a_lexicon_may_come_from_a_spreadsheet(saved, text):
+    assert read_lexicon(saved(text)) == {"New York": ["PROPN"], "1,000": ["NUM"]}
+
+
+def test_a_spreadsheets_quote_marks_are_not_part_of_a_word(saved):
+    path = saved('""""\tQ\n"\t"\n","\t","\n"so"\tQ\n"a"\t"B"\n')
+    assert read(path) == [[('"', "Q"), ('"', '"'), (",", ","), ('"so"', "Q"), ("a", "B")]]
+
+
+def test_the_tag_may_come_before_the_word(saved):
+    assert read(saved("O\tin\nB-LOC\tRome\nO\t.\n")) == [
+        [("in", "O"), ("Rome", "B-LOC"), (".", "O")]
+    ]
+    assert read(saved("NN cat\n"), tag_column=1) == [[("cat", "NN")]]
+
+
 def test_clusters_are_read_as_wcluster_writes_them(saved):
     assert read_clusters(saved("0110\tdog\t31\n10 1\n")) == {"dog": "0110", "1": "10"}
     with pytest.raises(DataError, match="line 1: 'dog' is not a bit string"):

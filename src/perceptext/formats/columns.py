@@ -1,9 +1,15 @@
 """Parse tagged sentences from column files and from word/TAG text."""
 
+import re
+
 import cython
 
 from perceptext.errors import DataError
 from perceptext.formats.lines import Block
+
+_QUOTED = re.compile(r'"((?:[^"]|"")+)"')
+_WORD_NAMES = {"word", "words", "token", "tokens", "form"}
+_TAG_NAMES = {"tag", "tags", "label", "labels", "pos", "upos", "xpos", "ner", "chunk"}
 
 
 def column_sentences(
@@ -35,14 +41,29 @@ def split_fields(line: str, separator: str) -> list[str]:
     """Split at tabs or at spaces, where a run counts as one. Other white space may be a word."""
     fields = line.split(separator)
     if "" in fields or (separator == "\t" and " " in line):
-        return [field.strip(" ") for field in fields if field.strip(" \t")]
-    return fields
+        fields = [field.strip(" ") for field in fields if field.strip(" \t")]
+    return _unquoted(fields) if separator == "\t" and '"' in line else fields
+
+
+def _unquoted(fields: list[str]) -> list[str]:
+    """Undo a spreadsheet's quote marks: around every cell, or around `,` and a doubled `"`."""
+    inner = [_QUOTED.fullmatch(field) for field in fields]
+    return [
+        found[1].replace('""', '"')
+        if found and (all(inner) or "," in found[1] or '"' in found[1])
+        else field
+        for field, found in zip(fields, inner, strict=True)
+    ]
 
 
 @cython.ccall
 def is_remark(line: str) -> cython.bint:
     """Know the start of a document, and a comment such as `# id = 7`. A word may be `#`."""
     return line.startswith("-DOCSTART-") or (line.startswith("# ") and " = " in line)
+
+
+def is_header(fields: list[str]) -> bool:
+    return fields[0].lower() in _WORD_NAMES and fields[len(fields) - 1].lower() in _TAG_NAMES
 
 
 def slashed_sentences(block: Block, name: str) -> list[list[tuple[str, ...]]]:

@@ -34,7 +34,7 @@ def find_separator(opening: Block) -> tuple[str, bool]:
     names, evenness = fits[best]
     if not names and evenness < 0.5:
         return ",", False
-    return best, names > 1 or (evenness >= 0.9 and (names > 0 or best == "\t"))
+    return best, evenness >= (0.5 if names > 1 else 0.9) and (names > 0 or best == "\t")
 
 
 def opens_with_names(opening: Block, separator: str) -> bool:

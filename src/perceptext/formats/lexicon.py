@@ -1,12 +1,17 @@
 """Read the word lists that a tagger can train with: lexicons and Brown clusters."""
 
+import re
 from collections.abc import Iterator
 
 from perceptext.engine.files import StrPath
 from perceptext.errors import DataError
-from perceptext.formats.columns import split_fields
-from perceptext.formats.lines import whole_lines
+from perceptext.formats.columns import is_header, split_fields
+from perceptext.formats.delimited import read_rows
+from perceptext.formats.lines import whole_lines, with_opening
 from perceptext.formats.opening import Notify, name_of, read_chunks
+
+_COMMENT = re.compile(r"# .*[a-z].*")  # But `# SYM` is a word and its tag.
+_SPACED = re.compile(r"\S*[^\s,;] [^\s,;]+")  # As `1,000 NUM` is, for all its comma.
 
 
 def read_lexicon(
@@ -41,10 +46,28 @@ def _entries(
     path: StrPath, encoding: str | None, notify: Notify | None, shape: str
 ) -> Iterator[tuple[int, list[str]]]:
     name = name_of(path)
-    for block in filter(None, whole_lines(read_chunks(path, encoding, notify, stalls=False), name)):
+    found = False
+    for number, fields in _lines(read_chunks(path, encoding, notify, stalls=False), name):
+        if not fields or (not found and is_header(fields)):
+            continue
+        if len(fields) == 1:
+            raise DataError(f"{name}, line {number}: write {shape}, separated by a tab.")
+        found = True
+        yield number, fields
+    if not found:
+        raise DataError(f"{name} is empty. On each line, write {shape}.")
+
+
+def _lines(chunks: Iterator[str | None], name: str) -> Iterator[tuple[int, list[str]]]:
+    start, blocks = with_opening(whole_lines(chunks, name))
+    lines = [line for line in start.lines() if line.strip()]
+    for separator in "" if "\t" in start.text else ";,":
+        if all(separator in line for line in lines) and not all(map(_SPACED.fullmatch, lines)):
+            for rows in filter(None, read_rows(blocks, name, separator)):
+                for cells, number in zip(*rows, strict=True):
+                    yield number, [cell.strip() for cell in cells if cell.strip()]
+            return
+    for block in filter(None, blocks):
         for number, line in enumerate(block.lines(), block.line):
-            fields = split_fields(line, "\t" if "\t" in line.strip() else " ")
-            if len(fields) == 1:
-                raise DataError(f"{name}, line {number}: write {shape}, separated by a tab.")
-            if fields:
-                yield number, fields
+            if not _COMMENT.fullmatch(line):
+                yield number, split_fields(line.strip("\t"), "\t" if "\t" in line.strip() else " ")

@@ -49,11 +49,12 @@ def read_chunks(
 def read_blocks(path: StrPath, stalls: bool) -> Generator[bytes | None, None, None]:
     try:
         with nullcontext(_stdin()) if os.fspath(path) == "-" else open(path, "rb") as file:
-            if file.peek(8).startswith(_COMPRESSED):
+            start = file.peek(8)
+            if start.startswith(_COMPRESSED):
                 from perceptext.formats.compressed import expand
 
                 yield from expand(file, name_of(path), BLOCK_BYTES)
-            else:
+            elif start:  # Else a terminal would need a second Ctrl-D.
                 yield from _plain_blocks(file, stalls)
     except OSError as error:
         reason = error.strerror or error

@@ -64,7 +64,8 @@ def label_column(table: Table, taken: Collection[int], known: Collection[str] = 
     likely = [at for at in repeating if _repeats(table, at)]
     if len(table.sample[0]) < SAMPLE_ROWS:  # In a longer file, sorted labels may vary only later.
         likely = [at for at in likely if len(set(table.sample[at])) > 1] or likely
-    return _only(table, fitting or likely or repeating or short, "label")
+    others = [at for at in short if _has_words(table, at) or len(table.columns) == 2]
+    return _only(table, fitting or likely or repeating or others, "label")
 
 
 def spill_columns(table: Table, text: int) -> list[int]:

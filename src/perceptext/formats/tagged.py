@@ -16,8 +16,6 @@ Sentence: TypeAlias = list[tuple[str, ...]]
 
 FORMATS = ("conllu", "columns", "slash")
 _SAMPLE_LINES = 1000
-_WORD_NAMES = {"word", "words", "token", "tokens", "form"}
-_TAG_NAMES = {"tag", "tags", "label", "labels", "pos", "upos", "xpos", "ner", "chunk"}
 
 
 class Model(Protocol):
@@ -127,7 +125,7 @@ class _Reader:
 
     def columns(self, blocks: Iterable[Block]) -> Iterator[list[Sentence]]:
         separator, width, rows = _layout(self._start)
-        headed = any(map(_is_header, rows[:1]))
+        headed = any(map(columns.is_header, rows[:1]))
         wanted = self._wanted(rows[headed:], width)
         if headed:
             self._warn(f"{self._name}: took the first line for the names of the columns.")
@@ -135,7 +133,7 @@ class _Reader:
             sentences = columns.column_sentences(block, self._name, separator, width)
             if headed and sentences:
                 sentences, headed = list(filter(None, [sentences[0][1:], *sentences[1:]])), False
-            if len(wanted) < width:
+            if wanted != list(range(width)):
                 sentences = [list(map(itemgetter(*wanted), each)) for each in sentences]
             yield list(map(columns.as_bio, sentences))
 
@@ -146,6 +144,16 @@ class _Reader:
                 f"{self._name} has no tags. Give CoNLL-U, word/TAG text, or a word and its tag "
                 "on each line, separated by a tab or a space."
             )
+        tag_first = (
+            self._asked is None
+            and len(rows) > 2
+            and _is_bio(rows, 0)
+            and not _is_bio(rows, width - 1)
+        )
+        if width == 2 and (tag_first or self._asked == "1"):
+            self._check_extra_columns(0)
+            self._notify(f"{self._name}: tags from column 1, words from column 2.")
+            return [1, 0]
         word = int(width > 2 and len(rows) > 1 and all(row[0].isdecimal() for row in rows))
         tag = self._tag_column(rows, list(range(width - 1, word, -1)), width, first=word + 1)
         extra = list(range(word + 1, tag))
@@ -194,5 +202,5 @@ def _has_tags(sentence: Sentence) -> bool:
     return any(tag != "_" for _, tag in sentence)
 
 
-def _is_header(row: list[str]) -> bool:
-    return row[0].lower() in _WORD_NAMES and row[-1].lower() in _TAG_NAMES
+def _is_bio(rows: list[list[str]], column: int) -> bool:
+    return all(row[column] == "O" or row[column].startswith(("B-", "I-")) for row in rows)
