@@ -5,11 +5,9 @@ spaCy imports this module for every pipeline, so the tagger is imported only whe
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Self
 
-import numpy
 import srsly  # type: ignore[import-untyped]
-from spacy.attrs import IS_SPACE, ORTH, POS, TAG  # type: ignore[import-not-found]
 from spacy.language import Language
 from spacy.parts_of_speech import IDS  # type: ignore[import-not-found]
 from spacy.tokens import Doc
@@ -19,9 +17,6 @@ from perceptext.models import NAMES, bundled_path
 
 if TYPE_CHECKING:
     from perceptext.tagger.model import Tagger
-
-_ATTRIBUTES = {"pos": POS, "tag": TAG}
-_FOR_SPACES = {"pos": "SPACE", "tag": "_SP"}
 
 
 @Language.factory(
@@ -46,17 +41,20 @@ class Component:
         self._taggers: dict[str, Tagger] = {}
 
     def __call__(self, doc: Doc) -> Doc:
-        # Cutting at sentences first gains no accuracy.
-        columns = doc.to_array([ORTH, IS_SPACE])
-        visible = columns[:, 1] == 0
-        words = list(map(doc.vocab.strings.__getitem__, columns[visible, 0].tolist()))
-        values: Any = numpy.empty((len(doc), len(self._models)), "uint64")
-        for column, key in enumerate(self._models):
-            tags = [tag for _, tag in self._tagger(key).tag(words)]
-            ids = {tag: doc.vocab.strings.add(tag) for tag in set(tags)}
-            values[:, column] = doc.vocab.strings.add(_FOR_SPACES[key])
-            values[visible, column] = numpy.fromiter(map(ids.__getitem__, tags), "uint64")
-        return doc.from_array([_ATTRIBUTES[key] for key in self._models], values)
+        tokens = [token for token in doc if not token.is_space]
+        spaces = [token for token in doc if token.is_space] if len(tokens) < len(doc) else []
+        words = [token.text for token in tokens]  # Cutting at sentences would gain no accuracy.
+        if "pos" in self._models:
+            for token, (_, tag) in zip(tokens, self._tagger("pos").tag(words), strict=True):
+                token.pos = IDS[tag]
+            for token in spaces:
+                token.pos_ = "SPACE"
+        if "tag" in self._models:
+            for token, (_, tag) in zip(tokens, self._tagger("tag").tag(words), strict=True):
+                token.tag_ = tag
+            for token in spaces:
+                token.tag_ = "_SP"
+        return doc
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         return srsly.msgpack_dumps({key: self._tagger(key).pool.state.pack() for key in self._own})
