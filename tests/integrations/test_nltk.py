@@ -46,10 +46,10 @@ def test_nltk_itself_is_not_needed():
     program = (
         "import sys; sys.modules['nltk'] = sys.modules['numpy'] = None\n"
         "from perceptext.integrations.nltk import *\n"
-        "print(pos_tag(word_tokenize(sent_tokenize('Dogs bark. Cats sleep.')[0]))[0])"
+        "print(pos_tag(word_tokenize(sent_tokenize('The dog barks. It is late.')[0]))[0])"
     )
 
-    assert subprocess.check_output([sys.executable, "-c", program]).strip() == b"('Dogs', 'NNS')"
+    assert subprocess.check_output([sys.executable, "-c", program]).strip() == b"('The', 'DT')"
 
 
 def test_tags_follow_the_conventions_of_nltk():
