@@ -25,7 +25,8 @@ cdef class Reader:
     cdef readonly Py_ssize_t words, new
     cdef readonly double mass, known_mass, fragment_mass, known_fragment_mass
     cdef Cache _cache
-    cdef int[::1] _rows, _masses
+    cdef readonly int[::1] masses
+    cdef int[::1] _rows
     cdef unsigned char[::1] _counts, _listed
 
     cpdef int read(self, Texts texts, Py_ssize_t text) except -1 nogil

@@ -103,7 +103,7 @@ class Reader:
         self.fragments.reserve(len(self.terms.fragments))
         self.entries, self.new_words = zeros("i", SPLIT_WORDS + 1), zeros("i", SPLIT_WORDS)
         self._rows, self._counts = zeros("i", 256), zeros("B", 0)
-        self._masses, self._listed = zeros("i", 2048), zeros("B", 1024)
+        self.masses, self._listed = zeros("i", 2048), zeros("B", 1024)
         self._cache = Cache(capacity)
         self.forget()
 
@@ -112,6 +112,17 @@ class Reader:
         self._cache = Cache(self._cache.capacity)
         if len(self._counts) < self.features.index.size:
             self._counts = zeros("B", self.features.index.size * 5 // 4)
+
+    def remember(self, keys: cython.ulonglong[::1], masses: cython.int[::1]) -> None:
+        """Have a new reader know these words, as entries from 1 on, with two masses each."""
+        self.masses, self._listed = (
+            zeros("i", 4 * len(keys) + 2048),
+            zeros("B", 2 * len(keys) + 1024),
+        )
+        at: cython.Py_ssize_t
+        for at in range(len(keys)):
+            entry: cython.int = self._cache.add(keys[at])
+            self.masses[2 * entry], self.masses[2 * entry + 1] = masses[2 * at], masses[2 * at + 1]
 
     @cython.ccall
     @cython.nogil
@@ -176,7 +187,7 @@ class Reader:
             self._cache.clear()
         if self._cache.size + words > self._listed.shape[0]:
             with cython.gil:
-                self._masses = grown(self._masses, 4 * len(self._listed))
+                self.masses = grown(self.masses, 4 * len(self._listed))
                 self._listed = zeros("B", 2 * len(self._listed))
         self.words = self.new = 0
         word: cython.Py_ssize_t
@@ -217,7 +228,7 @@ class Reader:
             self._counts[self.fragments.rows[at]] = 0
         entry: cython.int = self._cache.find(self.terms.keys[word])
         self.fragments.size = size
-        self._masses[2 * entry], self._masses[2 * entry + 1] = known_mass + unknown_mass, known_mass
+        self.masses[2 * entry], self.masses[2 * entry + 1] = known_mass + unknown_mass, known_mass
         return entry
 
     @cython.ccall
@@ -228,8 +239,8 @@ class Reader:
         known_mass: cython.longlong = 0
         at: cython.Py_ssize_t
         for at in range(self.words):
-            mass += self._masses[2 * self.entries[at]]
-            known_mass += self._masses[2 * self.entries[at] + 1]
+            mass += self.masses[2 * self.entries[at]]
+            known_mass += self.masses[2 * self.entries[at] + 1]
         self.fragment_mass, self.known_fragment_mass = mass, known_mass
 
 

@@ -2,8 +2,9 @@
 
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
+from itertools import islice, tee
 from numbers import Integral, Real
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any, Self
 
 from perceptext.classifier import inputs
@@ -36,7 +37,7 @@ class Classifier:
         self, weights: Weights, strongest: Strongest, held_out: "Evaluation | None" = None
     ) -> None:
         self._weights, self._strongest = weights, strongest
-        self._learning = threading.Lock()  # For all that changes the model, or needs it unchanged.
+        self._learning = threading.RLock()  # For all that changes the model, or needs it unchanged.
         self.held_out = held_out
 
     @classmethod
@@ -100,7 +101,12 @@ class Classifier:
         self, texts: Iterable[str], threads: int | None = None
     ) -> tuple[list[Label], list[float]]:
         """Return the label of each text, and the probability of each of those labels."""
-        return self._ranked(texts, 1, threads)
+        labels: list[Label] = []
+        chances: list[float] = []
+        for more_labels, more_chances in self._ranked(texts, 1, threads):
+            labels += more_labels
+            chances += more_chances
+        return labels, chances
 
     def best_arrays(self, texts: Texts) -> tuple[memoryview, memoryview]:
         """Do the work of `best_many` for adaptors, with no object per text, in the calling thread.
@@ -135,20 +141,20 @@ class Classifier:
     def top_many(
         self, texts: Iterable[str], k: int = 1, threads: int | None = None
     ) -> list[list[tuple[Label, float]]]:
+        """Return `top(text, k)` for each text."""
         _check_count(k, "k")
         depth = min(k, len(self._weights.labels))
-        pairs = list(zip(*self._ranked(texts, depth, threads), strict=True))
-        return [pairs[start : start + depth] for start in range(0, len(pairs), depth)]
+        tops = []
+        for labels, chances in self._ranked(texts, depth, threads):
+            pairs = list(zip(labels, chances, strict=True))
+            tops += [pairs[start : start + depth] for start in range(0, len(pairs), depth)]
+        return tops
 
     def _ranked(
         self, texts: Iterable[str], depth: int, threads: int | None
-    ) -> tuple[list[Label], list[float]]:
-        labels: list[Label] = []
-        chances: list[float] = []
-        for numbers, more in self._each_batch(Scorer.ranked, texts, threads, depth, True):
-            labels += map(self._weights.labels.__getitem__, numbers)
-            chances += more.tolist()
-        return labels, chances
+    ) -> Iterator[tuple[list[Label], list[float]]]:
+        for numbers, chances in self._each_batch(Scorer.ranked, texts, threads, depth, True):
+            yield list(map(self._weights.labels.__getitem__, numbers)), chances.tolist()
 
     def _each_batch(
         self, method: Callable[..., Any], texts: Iterable[str], threads: int | None, *options: Any
@@ -173,10 +179,10 @@ class Classifier:
         from perceptext.evaluation.tally import Tally
 
         tally = Tally()
-        examples = inputs.examples(texts, labels)
-        while chunk := list(islice(examples, 8192)):
-            some_texts, truths = zip(*chunk, strict=True)
-            tally.add(truths, *self.best_many(some_texts, threads), some_texts)
+        ahead, behind = tee(inputs.examples(texts, labels))
+        for guesses, chances in self._ranked(map(itemgetter(0), ahead), 1, threads):
+            some_texts, truths = zip(*islice(behind, len(guesses)), strict=True)
+            tally.add(truths, guesses, chances, some_texts)
         return tally.result(self.explain)
 
     def learn(self, text: str, label: Label) -> None:

@@ -26,15 +26,15 @@ else:
     from perceptext.engine.table import Table
     from perceptext.text.texts import Texts
 
-GIVE = 0.5
-LEAD = 0.2
-POWER = 1
+_GIVE = 0.6  # The share of the way to a margin of 1 that one lesson goes.
+_LEAD = 0.2  # The margin that it reaches in any case.
 
 
 def learn(weights: Weights, text: str, label: Label) -> None:
     """Move the weights so that `text` gets `label`. The caller keeps scorers out."""
     texts = Texts()
     texts.add(text)
+    weights.stock.clear()
     if label not in weights.labels:
         check_label_count(len(weights.labels) + 1)
         weights.table.reserve(0, len(weights.labels) + 1)
@@ -44,7 +44,8 @@ def learn(weights: Weights, text: str, label: Label) -> None:
         weights.features, weights.table, texts, new_salience(weights.examples, len(weights.labels))
     )
     example = _vector(weights.features, texts)
-    _correct(weights.table, weights.features, example, weights.labels.index(label))
+    if example.size > 1:  # With the bias alone, a correction would move every other text as far.
+        _correct(weights.table, weights.features, example, weights.labels.index(label))
 
 
 @cython.cfunc
@@ -83,25 +84,40 @@ def _vector(features: Features, texts: Texts) -> Example:
 
 @cython.cfunc
 def _correct(table: Table, features: Features, example: Example, truth: cython.int) -> cython.void:
-    scores: cython.double[::1] = zeros("d", table.stride)
-    at: cython.Py_ssize_t
-    label: cython.int
+    """Change the scores as `_changes` says, mostly through the most salient features.
+
+    Those are the ones that other texts are least likely to share.
+    """
+    scores: cython.double[::1] = zeros("d", table.labels)
     reach: cython.double = 0
+    at: cython.Py_ssize_t
+    label: cython.Py_ssize_t
     for at in range(example.size):
         value: cython.double = example.values[at]
+        start: cython.Py_ssize_t = example.rows[at] * table.stride
         for label in range(table.labels):
-            scores[label] += value * table.weights[example.rows[at] * table.stride + label]
-        example.values[at] *= (features.saliences[example.rows[at]] / 64.0) ** POWER
+            scores[label] += value * table.unit * table.weights[start + label]
+        example.values[at] *= features.saliences[example.rows[at]]
         reach += value * example.values[at]
-    step: Learner = Learner(1, table.labels, precise=True, averaged=False)
-    one: Example = Example()
-    one.add(0, 1)
+    changes: cython.double[::1] = _changes(scores, truth)
     for label in range(table.labels):
-        step.put(0, label, scores[label] * table.unit)
-    for margin, give in (1, GIVE), (LEAD, 1):
-        step.score(one)
-        widen_margin(step, one, truth, margin, give, 1)
-    for label in range(table.labels):
-        amount: cython.double = step.weight(0, label) - scores[label] * table.unit
-        for at in range(example.size if amount else 0):
-            table.add(example.rows[at], label, amount / reach * example.values[at])
+        for at in range(example.size if changes[label] else 0):
+            table.add(example.rows[at], label, changes[label] / reach * example.values[at])
+
+
+@cython.cfunc
+def _changes(scores: cython.double[::1], truth: cython.int) -> cython.double[::1]:
+    """Return how far to move each score. The rule of training runs on the text as one feature."""
+    learner: Learner = Learner(1, len(scores), precise=True, averaged=False)
+    whole: Example = Example()
+    whole.add(0, 1)
+    label: cython.Py_ssize_t
+    for label in range(len(scores)):
+        learner.put(0, label, scores[label])
+    for margin, give in (1, _GIVE), (_LEAD, 1):
+        learner.score(whole)
+        widen_margin(learner, whole, truth, margin, give, 1)
+    changes: cython.double[::1] = zeros("d", len(scores))
+    for label in range(len(scores)):
+        changes[label] = learner.weight(0, label) - scores[label]
+    return changes

@@ -16,6 +16,7 @@ cdef class Scorer:
     cdef Example _words
     cdef double[::1] _scores, _sums
     cdef int _bias
+    cdef dict _stock
 
     cpdef int label(self, str text) except -1
     cdef void _rank(self, int[::1] numbers, double[::1] chances, Py_ssize_t start, Py_ssize_t depth, bint rate) noexcept nogil

@@ -1,5 +1,6 @@
 """Score texts with finished weights, without the GIL."""
 
+from array import array
 from typing import Any
 
 import cython
@@ -37,9 +38,27 @@ else:
 _CACHE_CELLS = 2_000_000
 _FEWEST_WORDS = 2048  # More than one text can bring.
 _MOST_WORDS = 1 << 17
+_STOCK_CELLS = 1 << 19
+_STOCK_WORDS = 1 << 14
 WORD_UNIT = cython.declare(cython.double, 1024)  # Of cached scores, which must fit in 16 bits.
-SLICE = cython.declare(cython.Py_ssize_t, 1 << 15)  # Characters that stay in the processor's cache.
+SLICE = cython.declare(cython.Py_ssize_t, 24_000)  # Characters that stay in the processor's cache.
 FAMILIAR = cython.declare(cython.double, 0.3)  # Texts with this much known are trusted in full.
+
+
+def read_stock(stored: Any, table: Table) -> dict[str, Any]:
+    """Take a stock from a `ModelFile`, if it has one."""
+    if "word keys" not in stored:
+        return {}
+    keys = stored.array("word keys", "Q")
+    masses = stored.array("word masses", "i", 2 * len(keys))
+    scores = stored.array("word scores", "h", table.stride * len(keys))
+    sound = len(set(keys)) == len(keys) <= _most_stock(table) and min(masses, default=0) >= 0
+    stored.require(sound, "the scores of words")
+    return {"word keys": keys, "word masses": masses, "word scores": scores}
+
+
+def _most_stock(table: Table) -> int:
+    return min(_STOCK_WORDS, _STOCK_CELLS // table.stride)
 
 
 @cython.final
@@ -47,13 +66,18 @@ FAMILIAR = cython.declare(cython.double, 0.3)  # Texts with this much known are 
 class Scorer:
     """One thread's scratch space, and its cache of the scores of each word's fragments.
 
-    A batch is a list of checked texts, or for `ranked` a `Texts`. The owner calls `refresh` whenever the
-    table or the features have changed.
+    The cache starts with the `stock` that training left, so that a new process or thread is quick
+    at once. When the table or the features change, the owner empties that and calls `refresh`.
+
+    A batch is a list of checked texts, or for `ranked` a `Texts`.
     """
 
-    def __init__(self, features: Features, table: Table, curve: Curve) -> None:
+    def __init__(
+        self, features: Features, table: Table, curve: Curve, stock: dict[str, Any]
+    ) -> None:
         self._features, self._table, self._curve = features, table, curve
-        self._texts, self._words = Texts(), Example()
+        self._texts, self._words, self._stock = Texts(), Example(), stock
+        self._texts.reserve(1024, SLICE + SLICE // 4)
         self.reset()
 
     def reset(self) -> None:
@@ -66,6 +90,29 @@ class Scorer:
         self._bias = self._table.index.find(BIAS)
         self._cached = Table(Index(), width, 1)
         self._cached.reserve(capacity, width)
+        if self._stock:
+            rows = self._stock["word scores"]
+            self._reader.remember(self._stock["word keys"], self._stock["word masses"])
+            memoryview(self._cached.weights)[width : width + len(rows)] = rows
+
+    def make_stock(self, sample: list[str]) -> dict[str, Any]:
+        """Return the cache as it is after the first words of a sample. The scorer must be new."""
+        keys, most = array("Q"), _most_stock(self._table)
+        at: cython.Py_ssize_t
+        for text in sample:
+            self.label(text)
+            for at in range(self._reader.new):
+                keys.append(self._reader.terms.keys[self._reader.new_words[at]])
+            if len(keys) >= most:
+                break
+        count, width = min(len(keys), most), self._table.stride
+        return {
+            "word keys": keys[:count],
+            "word masses": array("i", memoryview(self._reader.masses)[2 : 2 * count + 2]),
+            "word scores": array(
+                "h", memoryview(self._cached.weights)[width : (count + 1) * width].tobytes()
+            ),
+        }
 
     def refresh(self) -> None:
         if self._cached.stride != self._table.stride:

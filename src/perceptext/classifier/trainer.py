@@ -11,6 +11,7 @@ from perceptext.classifier.weights import Weights
 from perceptext.engine.arrays import zeros
 from perceptext.engine.calibration import Curve
 from perceptext.engine.table import Table
+from perceptext.errors import ModelFileError
 
 if cython.compiled:
     from cython.cimports.perceptext.classifier.features import Features
@@ -42,7 +43,7 @@ class Trainer:
 
     def __init__(self, features: Features, labels: list[Label], held_share: float = 0.0) -> None:
         self.features, self.labels, self.held_share = features, labels, held_share
-        self.index = features.index
+        self.index, self.margin = features.index, 1.0
         self.learner = Learner(features.index.size, len(labels))
 
     def prepare(self, examples: list[Any]) -> Any:
@@ -56,12 +57,13 @@ class Trainer:
         return vectors, truths, _reaches(vectors, self.features)
 
     def teach(self, prepared: Any, epoch: int, random: Random) -> None:
+        if self.learner.rows < self.features.index.size or self.learner.labels < len(self.labels):
+            raise ModelFileError("The checkpoint does not fit this corpus. Delete it.")
         vectors, truths, reaches = prepared
         order = random.order(len(truths))
         size = _CELLS_AT_ONCE // len(self.labels)
-        example = Example()
         for start in range(0, len(order), size):
-            _teach(self.learner, vectors, truths, reaches, order[start : start + size], example)
+            _teach(self.learner, vectors, truths, reaches, order[start : start + size], self.margin)
 
     def weights(self, curve: Curve, examples: int) -> Weights:
         """Return the averaged weights so far, ready to predict with."""
@@ -77,14 +79,15 @@ def _teach(
     truths: cython.int[::1],
     reaches: cython.double[::1],
     order: cython.int[::1],
-    example: Example,
+    margin: cython.double,
 ) -> None:
+    example: Example = Example()
     at: cython.Py_ssize_t
     with cython.nogil:
         for at in range(order.shape[0]):
             vectors.fill(example, order[at])
             learner.score(example)
-            widen_margin(learner, example, truths[order[at]], 1, GIVE, reaches[order[at]])
+            widen_margin(learner, example, truths[order[at]], margin, GIVE, reaches[order[at]])
 
 
 def _reaches(vectors: Vectors, features: Features) -> Any:

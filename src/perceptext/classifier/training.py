@@ -5,6 +5,7 @@
 
 from array import array
 from collections.abc import Iterable
+from math import sqrt
 from typing import Any
 
 from perceptext.classifier.features import Features
@@ -29,8 +30,10 @@ _LONG_TEXT = 600  # Characters. In longer texts, fragments cost much and add lit
 _SHARPNESS = 4.0  # Where there are too few examples to fit it.
 _FEWEST_HELD = 20
 _MOST_HELD = 5000
+_HELD_CHARACTERS = 10_000_000
 _MOST_HELD_SCORES = 1 << 20
 _LAST_EPOCHS = 2
+_STOCK_TEXTS = 10_000
 
 
 def spool(examples: Iterable[tuple[str, Label]], seed: int) -> Spool[tuple[str, Label]]:
@@ -56,6 +59,7 @@ def plan(texts: int, characters: int, spaces: int) -> Statistics:
     """Return empty statistics, with the settings for a corpus that has those totals."""
     fragments = characters <= _LONG_TEXT * texts or _lacks_spaces(characters, spaces)
     held = min(max(texts / 10, min(texts / 5, 200)), _MOST_HELD)
+    held = min(held, max(_HELD_CHARACTERS * texts / (characters + 1), _FEWEST_HELD))
     return Statistics(fragments, held / texts if held >= _FEWEST_HELD else 0.0)
 
 
@@ -74,7 +78,7 @@ def start(statistics: Statistics) -> Trainer:
 
 def usual_epochs(texts: int) -> int:
     """Return how many epochs to make. A large corpus needs few, and a tiny one can afford many."""
-    return max(3, min(round(400 / texts**0.5), 20))
+    return max(3, min(round(400 / sqrt(texts)), 20))
 
 
 def finish(
@@ -87,10 +91,9 @@ def finish(
     """
     weights, evaluation = trainer.weights(Curve(_SHARPNESS), examples), None
     del trainer.learner
-    if len(held) >= _FEWEST_HELD / 2:
-        weights, evaluation = _calibrate(
-            weights, _some(held, _MOST_HELD_SCORES // len(weights.labels), seed)
-        )
+    if len({text for text, _ in held}) >= _FEWEST_HELD / 2:
+        judged = _some(held, _MOST_HELD_SCORES // len(weights.labels), seed)
+        weights, evaluation = _calibrate(weights, judged)
     if held:
         statistics = Statistics(weights.features.fragments)
         statistics.add(held)
@@ -99,7 +102,11 @@ def finish(
         for epoch in range(_LAST_EPOCHS):
             last.teach(prepared, epoch, Random(seed, -1, epoch))
         weights = last.weights(weights.curve, examples)
-    return weights, evaluation
+    return _stocked(weights, held + sample, seed), evaluation
+
+
+def _stocked(weights: Weights, sample: Examples, seed: int) -> Weights:
+    return weights.stocked([text for text, _ in _some(sample, _STOCK_TEXTS, seed)])
 
 
 def _some(examples: Examples, most: int, seed: int) -> Examples:
@@ -145,14 +152,20 @@ def train(
     epochs = epochs or usual_epochs(corpus.count)
     saved = None if checkpoint is None else Checkpoint(checkpoint, corpus, seed, epochs)
     run_epochs(trainer, corpus, epochs, seed, progress, saved)
-    held, sample = [], []
+    sample = [example for example in corpus[0] if not holds_back(example[0], trainer.held_share)]
+    return finish(trainer, _held(corpus, trainer.held_share), sample, corpus.count, seed)
+
+
+def _held(corpus: Spool[Any], share: float) -> Examples:
+    """Collect what was held back. Copies are left out if there are far too many."""
+    held, seen, room = [], set(), BLOCK_WEIGHT // 2
     for block in range(len(corpus)):
         for example in corpus[block]:
-            if holds_back(example[0], trainer.held_share):
+            if holds_back(example[0], share) and (room > 0 or example not in seen):
                 held.append(example)
-            elif not block:
-                sample.append(example)
-    return finish(trainer, held, sample, corpus.count, seed)
+                seen.add(example)
+                room -= _weigh(example)
+    return held
 
 
 def train_further(
@@ -160,9 +173,14 @@ def train_further(
 ) -> Weights:
     """Return new weights that start from `weights` and have learned from a corpus."""
     examples = weights.examples + corpus.count
-    trainer = _resume(weights, _counted(corpus, Statistics(weights.features.fragments)), examples)
+    statistics = _counted(corpus, Statistics(weights.features.fragments))
+    trainer = _resume(weights, statistics, examples)
+    # Examples of only a few labels all push one way, and nothing pushes back. So they settle for a
+    # narrow margin, and the more of them there are, the narrower.
+    coverage = len(statistics.labels) / len(trainer.labels)
+    trainer.margin = min(max(coverage * coverage, 2 / sqrt(corpus.count)), 1.0)
     run_epochs(trainer, corpus, usual_epochs(examples), seed, progress)
-    return trainer.weights(weights.curve, examples)
+    return _stocked(trainer.weights(weights.curve, examples), corpus[0], seed)
 
 
 def _plan_from(sample: Examples, texts: int) -> Statistics:

@@ -6,7 +6,7 @@ from typing import Any
 from perceptext.classifier.features import Features
 from perceptext.classifier.inputs import Label, checked_label
 from perceptext.classifier.pool import Pool
-from perceptext.classifier.scorer import Scorer
+from perceptext.classifier.scorer import Scorer, read_stock
 from perceptext.engine.calibration import Curve
 from perceptext.engine.modelfile import MAX_LABELS, ModelFile
 from perceptext.engine.table import Table
@@ -17,11 +17,25 @@ class Weights:
     """`features` and `table` share one index. Label numbers are places in `labels`."""
 
     def __init__(
-        self, features: Features, table: Table, labels: list[Label], curve: Curve, examples: int
+        self,
+        features: Features,
+        table: Table,
+        labels: list[Label],
+        curve: Curve,
+        examples: int,
+        stock: dict[str, Any] | None = None,
     ) -> None:
         self.features, self.table, self.labels = features, table, labels
         self.curve, self.examples = curve, examples
-        self.pool = Pool(partial(Scorer, features, table, curve), labels)
+        self.stock = stock or {}
+        self.pool = Pool(partial(Scorer, features, table, curve, self.stock), labels)
+
+    def stocked(self, sample: list[str]) -> "Weights":
+        """Return the same weights, with the scores of a sample's first words worked out."""
+        if not self.features.fragments:
+            return self
+        stock = Scorer(self.features, self.table, self.curve, {}).make_stock(sample)
+        return Weights(self.features, self.table, self.labels, self.curve, self.examples, stock)
 
     def stored(self) -> tuple[dict[str, Any], dict[str, Any]]:
         """Return the settings and arrays for a model file."""
@@ -33,7 +47,7 @@ class Weights:
             "fragments": self.features.fragments,
         }
         saliences = memoryview(self.features.saliences)[: self.table.index.size]
-        return settings, {**self.table.arrays(), "saliences": saliences}
+        return settings, {**self.table.arrays(), **self.stock, "saliences": saliences}
 
     @classmethod
     def read(cls, stored: ModelFile) -> "Weights":
@@ -47,7 +61,7 @@ class Weights:
         saliences = stored.array("saliences", "B", table.index.size)
         stored.require(0 not in saliences.tobytes(), "the saliences")
         features = Features(table.index, saliences, stored.setting("fragments", bool))
-        return cls(features, table, labels, curve, examples)
+        return cls(features, table, labels, curve, examples, read_stock(stored, table))
 
 
 def _are_labels(values: list[Any]) -> bool:

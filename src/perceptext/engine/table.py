@@ -202,7 +202,6 @@ def _score_block(
 ) -> cython.Py_ssize_t:
     """Score 32 rows for a block of labels of fixed width, whose sums stay in registers."""
     sums = cython.declare(cython.int[40])
-    part: cython.Py_ssize_t
     at: cython.Py_ssize_t
     lane: cython.Py_ssize_t
     for lane in range(width):
@@ -210,8 +209,8 @@ def _score_block(
     for at in range(start, min(start + 32, example.size)):
         cell: cython.Py_ssize_t = example.rows[at] * table.stride + first
         value: cython.short = cython.cast(cython.short, example.values[at])
-        for part in range(0, width, 8):  # The compiler unrolls two short loops, but not one long.
-            for lane in range(part, part + min(width, 8)):
+        if value:  # Without a test here, GCC fuses two rounds and then fails to vectorise them.
+            for lane in range(width):
                 sums[lane] += value * table.weights[cell + lane]
     for lane in range(width):
         scores[first + lane] += sums[lane]
