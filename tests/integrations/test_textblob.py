@@ -11,7 +11,7 @@ from perceptext.integrations.textblob import PerceptronTagger  # noqa: E402
 def test_a_sentence_gets_penn_tags_without_its_punctuation():
     sentence = textblob.Sentence("I didn't go to Rome (again).", pos_tagger=PerceptronTagger())
 
-    assert [tag for _, tag in sentence.tags] == ["PRP", "VBP", "RB", "RB", "VB", "TO", "NNP"]
+    assert [tag for _, tag in sentence.tags] == ["PRP", "VBD", "RB", "VB", "TO", "NNP", "RB"]
 
 
 def test_a_blob_is_tagged_a_sentence_at_a_time(monkeypatch):
