@@ -20,6 +20,8 @@ else:
 
 _FORMULA = re.compile(r"'*(?![+-]\.?\d[\d.,]*(?:[eE][+-]?\d+)?%?\Z)[=+\-@\t\r](?!\Z)")
 _DECIMALS = cython.declare(list, [""] * 10_001)
+_QUOTING = cython.declare(cython.int, 1)
+_DOUBLING = cython.declare(cython.int, 2)
 _UNFINISHED = cython.declare(cython.Py_ssize_t, -1)
 _PLAIN = cython.declare(cython.Py_ssize_t, -2)
 
@@ -134,7 +136,7 @@ def _unguarded(cell: str) -> str:
 def join_rows(columns: list[list[Any]], separator: str) -> str:
     """Return the lines of CSV for columns of equal length."""
     parts: list[str] = []
-    mark: cython.Py_UCS4 = separator
+    table: cython.uchar[::1] = _needs_of_characters(separator)
     column: list[Any]
     row: cython.Py_ssize_t
     if len(set(map(len, columns))) != 1:
@@ -142,26 +144,34 @@ def join_rows(columns: list[list[Any]], separator: str) -> str:
     for row in range(len(columns[0])):
         for column in columns:
             value = column[row]
-            _add_cell(parts, value if type(value) is str else as_text(value), mark)
+            _add_cell(parts, value if type(value) is str else as_text(value), table)
             parts.append(separator)
         parts[len(parts) - 1] = "\n"
     return "".join(parts)
 
 
+def _needs_of_characters(separator: str) -> bytearray:
+    """Return what each character asks of its cell. The last entry stands for all the later ones."""
+    table = bytearray(256)
+    # A spreadsheet may split at any of these, and would run a formula that followed one.
+    for char in ",;\t\r\n" + separator:
+        table[min(ord(char), 255)] = _QUOTING
+    table[ord('"')] = _DOUBLING
+    return table
+
+
 @cython.cfunc
-def _add_cell(parts: list[str], cell: str, separator: cython.Py_UCS4) -> cython.void:
+@cython.inline
+def _add_cell(parts: list[str], cell: str, table: cython.uchar[::1]) -> cython.void:
     if len(cell) and cell[0] in "'=+-@\t\r" and _FORMULA.match(cell):
         cell = "'" + cell
-    quotes: cython.bint = False
-    # A spreadsheet may split at any of these, and would run a formula that followed one.
-    breaks: cython.bint = False
+    needs: cython.int = 0
     char: cython.Py_UCS4
     for char in cell:
-        quotes |= char == '"'
-        breaks |= (char == separator) | (char == ",") | (char == ";") | (char <= "\r")
-    if quotes or breaks:
+        needs |= table[min(ord(char), 255)]
+    if needs:
         parts.append('"')
-        parts.append(cell.replace('"', '""') if quotes else cell)
+        parts.append(cell.replace('"', '""') if needs & _DOUBLING else cell)
         parts.append('"')
     else:
         parts.append(cell)

@@ -22,7 +22,7 @@ def column_sentences(
     line: str
     for number, line in enumerate(block.lines()):
         fields = split_fields(line, separator)
-        if not fields or line.startswith("-DOCSTART-"):
+        if not fields or (line[0] == "-" and line.startswith("-DOCSTART-")):
             if sentence:
                 sentences.append(sentence)
                 sentence = []
@@ -40,9 +40,16 @@ def column_sentences(
 def split_fields(line: str, separator: str) -> list[str]:
     """Split at tabs or at spaces, where a run counts as one. Other white space may be a word."""
     fields = line.split(separator)
-    if "" in fields or (separator == "\t" and " " in line):
+    spaces: cython.bint = False
+    quotes: cython.bint = False
+    char: cython.Py_UCS4
+    if separator == "\t":
+        for char in line:
+            spaces |= char == " "
+            quotes |= char == '"'
+    if spaces or not all(fields):
         fields = [field.strip(" ") for field in fields if field.strip(" \t")]
-    return _unquoted(fields) if separator == "\t" and '"' in line else fields
+    return _unquoted(fields) if quotes else fields
 
 
 def _unquoted(fields: list[str]) -> list[str]:

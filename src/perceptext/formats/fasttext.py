@@ -4,10 +4,17 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+import cython
+
 from perceptext.formats.lines import Block
 from perceptext.formats.table import Batch, Table
 
-_PREFIX = "__label__"
+if cython.compiled:
+    from cython.cimports.perceptext.formats.scanning import find
+else:
+    from perceptext.formats.scanning import find
+
+_PREFIX = cython.declare(str, "__label__")
 _LABEL = re.compile(rf"(?<!\S){_PREFIX}(\S*)\s*")
 
 
@@ -30,15 +37,31 @@ def _batches(blocks: Iterable[Block | None]) -> Iterator[Batch | None]:
 def _batch(block: Block) -> Batch:
     labels: list[Any] = []
     texts, lines = [], []
+    line: str
     for number, line in enumerate(block.lines(), block.line):
-        first, _, text = line.partition(" ")
-        if first.startswith(_PREFIX) and first.isprintable() and _PREFIX not in text:
-            labels.append(first.removeprefix(_PREFIX))
+        stop: cython.Py_ssize_t = _end_of_only_label(line)
+        if stop:
+            labels.append(line[len(_PREFIX) : stop])
+            texts.append(line[stop + 1 :].strip())
         elif line.strip():
             labels.append(list(dict.fromkeys(_LABEL.findall(line))))
-            text = _LABEL.sub("", line)
+            texts.append(_LABEL.sub("", line).strip())
         else:
             continue
-        texts.append(text.strip())
         lines.append(number)
     return Batch([labels, texts].__getitem__, lines)
+
+
+@cython.cfunc
+def _end_of_only_label(line: str) -> cython.Py_ssize_t:
+    """For the usual line, which opens with its one label, return where that ends. Else return 0."""
+    if not line.startswith(_PREFIX):
+        return 0
+    stop: cython.Py_ssize_t = 0
+    char: cython.Py_UCS4
+    for char in line:
+        if char.isspace():
+            break
+        stop += 1
+    more: cython.bint = find(line, "_", stop, len(line)) < len(line) and _PREFIX in line[stop:]
+    return 0 if more else stop

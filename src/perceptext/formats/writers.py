@@ -1,6 +1,8 @@
 """Write the rows of a table, with columns added, as text, CSV or JSON Lines."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import repeat
+from operator import contains
 from typing import Any, TypeAlias
 
 from perceptext.errors import DataError
@@ -64,7 +66,7 @@ def check_columns(table: Table, batch: Batch) -> None:
 
 
 def _opened_objects(table: Table, batch: Batch, added: Added) -> list[str]:
-    clashes = set().union(*batch.source.objects).intersection(added)
+    clashes = {key for key in added if any(map(contains, batch.source.objects, repeat(key)))}
     _refuse_keys(table, batch, clashes, "Rename it, or give the first row that key.")
     return left_open(batch.source)
 
