@@ -3,6 +3,7 @@
 import os
 from _thread import RLock
 from collections.abc import Iterable
+from itertools import islice
 from typing import TYPE_CHECKING, Any, Self
 
 from perceptext.engine.learner import Example
@@ -10,7 +11,7 @@ from perceptext.errors import DataError, InputTypeError
 from perceptext.mail import headers, message, verdict
 from perceptext.mail.features import Extractor, unpack
 from perceptext.mail.model import Model
-from perceptext.mail.store import Store, default_directory
+from perceptext.mail.store import Store, default_directory, digest
 from perceptext.mail.verdict import Verdict
 
 if TYPE_CHECKING:
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 _SIGNS = {"spam": 1, "ham": -1}
 _LABELS = {1: "spam", -1: "ham", 0: None}
 _SHOWN_CHARS = 80
+_BATCH = 256
+_FITTED_MARGIN = 0.95  # Training aims at 1, and this passes every cut-off.
 
 
 class MailFilter:
@@ -77,12 +80,13 @@ class MailFilter:
         return self.check_many([raw])[0]
 
     def check_many(self, messages: Iterable[bytes]) -> list[Verdict]:
-        """Judge many messages by the same weights, faster than `check` would."""
-        model = self._model
-        with self._lock:
-            model.refresh()
-            margins = [self._margin(self._features(_as_bytes(raw))) for raw in messages]
-            return verdict.judge(margins, model.ham, model.spam)
+        """Judge many messages, faster than `check` would."""
+        model, remaining, verdicts = self._model, map(_as_bytes, messages), []
+        while batch := list(islice(remaining, _BATCH)):
+            with self._lock:
+                model.refresh()
+                verdicts += verdict.judge(self._margins(batch), model.ham, model.spam)
+        return verdicts
 
     def explain(self, raw: bytes, count: int = 15) -> "Explanation":
         """Return the header fields, words, links and parts that did most to decide the score.
@@ -91,19 +95,23 @@ class MailFilter:
         """
         from perceptext.evaluation.explanation import Explanation, Reason
 
-        contents = message.read(_as_bytes(raw))
+        raw = _as_bytes(raw)
+        contents = message.read(raw)
         with self._lock:
-            score = self.check(raw).score
+            self._model.refresh()
+            [margin] = self._margins([raw])
             example, weight = self._example, self._model.learner.weight
             votes = [weight(example.rows[i], 0) * example.values[i] for i in range(example.size)]
             sources = self._extractor.sources(*contents)
-        sign, start, reasons = 1 if score > 0.5 else -1, 0, []
+        sign, start, reasons = 1 if margin > 0 else -1, 0, []
+        if abs(margin - sum(votes)) > 1e-6:
+            reasons.append(Reason(f"learned as {_LABELS[sign]}", sign * (margin - sum(votes))))
         for source, stop in sources:
             if vote := sign * sum(votes[start:stop]):
                 reasons.append(Reason(_printable(source), vote))
             start = stop
         reasons.sort(key=lambda reason: -abs(reason.weight))
-        subject, likelihood = _printable(contents[1][0]), max(score, 1 - score)
+        subject, likelihood = _printable(contents[1][0]), verdict.probability(abs(margin))
         return Explanation(
             subject, _LABELS[sign], likelihood, _LABELS[-sign], tuple(reasons[:count])
         )
@@ -149,6 +157,22 @@ class MailFilter:
         contents = message.read(raw)
         with self._lock:
             return self._extractor.pack(*contents)
+
+    def _margins(self, batch: list[bytes]) -> list[float]:
+        """Score messages. One that was learned keeps its label, even if the weights cannot fit it.
+
+        That happens among near copies with the other label. Identities are slow to compute, so
+        digests tell us where to look.
+        """
+        features = [self._features(raw) for raw in batch]
+        margins, digests = list(map(self._margin, features)), list(map(digest, features))
+        lookalikes = self._model.lookalikes(digests)
+        for at, raw in enumerate(batch):
+            for sign in (1, -1):
+                doubtful = (digests[at], sign) in lookalikes and sign * margins[at] < _FITTED_MARGIN
+                if doubtful and self._model.sign(headers.identity(raw)) == sign:
+                    margins[at] = sign
+        return margins
 
     def _margin(self, packed: bytes) -> float:
         learner = self._model.learner

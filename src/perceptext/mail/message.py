@@ -42,13 +42,13 @@ def read(raw: bytes) -> tuple[list[str], list[str], list[str]]:
         return _contents(mail, mail.text_plain, mail.text_html, [])
     fields, body = headers.split(raw)
     head = b"".join(field + b"\n" for name, field in fields if name)
+    body = b"".join(field + b"\n" for name, field in fields if not name) + body
     mail = _parsed(head + b"\n" + body)
     if mail is not None:
         return _contents(mail, mail.text_plain, mail.text_html, ["part: broken header"])
-    strays = b"\n".join(field for name, field in fields if not name)
     head = b"".join(field + b"\n" for name, field in fields if name and name[:8] != "content-")
     mail = parse_email(head + b"\n", mode="lazy")
-    return _contents(mail, [], [_salvaged(strays + body)], ["part: broken body"])
+    return _contents(mail, [], [_salvaged(body)], ["part: broken body"])
 
 
 def _first_part(raw: bytes) -> bytes:

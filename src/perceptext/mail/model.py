@@ -6,7 +6,7 @@ weights and apply our own changes to those, so no lesson is lost on either side.
 
 from perceptext.engine.learner import Learner
 from perceptext.mail.features import ROWS
-from perceptext.mail.store import SHARES, WEIGHTS, Store, StoreError, Summary
+from perceptext.mail.store import SHARES, WEIGHTS, Store, StoreError, Summary, digest
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,6 +27,7 @@ class Model:
         self._store = store
         self._changes: dict[int, tuple[int, bytes]] = {}  # A sign, 0 to forget, and the features.
         self._waiting: list[int] = []  # The changes that the weights have not seen.
+        self._lookalikes: set[tuple[int, int]] = set()  # Of the changes.
         self._generation: int | None = None
         self._trainer: Trainer | None = None
 
@@ -34,18 +35,28 @@ class Model:
         """Note a lesson, or with sign 0 its removal. Return the sign that it had."""
         if len(self._changes) >= _MOST_UNCOMMITTED:
             self.commit()
+        before = self.sign(key)
         if key in self._changes:
-            before = self._changes[key][0]
             if before == sign:
                 return before
             self._generation = None  # Its share was made from features that we now replace.
-        else:
-            with self._store.reading():
-                before = self._store.sign(key)
         if sign or before:
             self._changes[key] = sign, packed
             self._waiting.append(key)
+            self._lookalikes.add((digest(packed), sign))
         return before
+
+    def sign(self, key: int) -> int:
+        if key in self._changes:
+            return self._changes[key][0]
+        with self._store.reading():
+            return self._store.sign(key)
+
+    def lookalikes(self, digests: list[int]) -> set[tuple[int, int]]:
+        """Return the digests that some lesson may have, each with that lesson's sign."""
+        with self._store.reading():
+            stored = self._store.lookalikes(digests)
+        return stored | (self._lookalikes & {(d, sign) for d in digests for sign in (1, -1)})
 
     def refresh(self) -> None:
         waiting = self._waiting
@@ -76,10 +87,12 @@ class Model:
             if changed or not sound:
                 self._train(changed, sound)
                 summary = self._write(changed, summary.generation + 1)
-        self._changes, self._waiting, self._generation = {}, [], summary.generation
+        self._changes, self._waiting, self._lookalikes = {}, [], set()
+        self._generation = summary.generation
 
     def discard(self) -> None:
-        self._changes, self._waiting, self._generation, self._trainer = {}, [], None, None
+        self._changes, self._waiting, self._lookalikes = {}, [], set()
+        self._generation = self._trainer = None
 
     def _load(self, summary: Summary) -> bool:
         """Start again from the stored weights. Return False if they are damaged."""

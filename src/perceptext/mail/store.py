@@ -21,12 +21,14 @@ FILE_NAME = "mail.sqlite3"
 _APPLICATION = int.from_bytes(b"PTXM")
 _READER_SECONDS = 5  # Dovecot allows a filter 10.
 _WRITER_SECONDS = 600
-_TABLES = (
-    "lessons (id INTEGER PRIMARY KEY, key INTEGER NOT NULL UNIQUE, sign INTEGER NOT NULL)",
-    "features (id INTEGER PRIMARY KEY, packed BLOB NOT NULL)",
-    "cache (id INTEGER PRIMARY KEY, checksum INTEGER NOT NULL, data BLOB NOT NULL)",
-    "summary (generation INTEGER NOT NULL, ham INTEGER NOT NULL, spam INTEGER NOT NULL)",
+_SCHEMA = (
+    "TABLE lessons (id INTEGER PRIMARY KEY, key INTEGER UNIQUE, sign INTEGER, digest INTEGER)",
+    "INDEX digests ON lessons (digest, sign)",
+    "TABLE features (id INTEGER PRIMARY KEY, padded BLOB)",
+    "TABLE cache (id INTEGER PRIMARY KEY, checksum INTEGER, data BLOB)",
+    "TABLE summary (generation INTEGER, ham INTEGER, spam INTEGER)",
 )
+_PAGE_BYTES, _PREFIX_BYTES = 1024, 128
 WEIGHTS, SHARES = 1, 2  # The rows of the cache.
 
 
@@ -49,6 +51,11 @@ def default_directory() -> str:
     else:
         base = os.environ.get("XDG_DATA_HOME") or "~/.local/share"
     return os.path.join(base, "perceptext")
+
+
+def digest(packed: bytes) -> int:
+    """Return a number that is quick to compute, and the same for messages with equal features."""
+    return crc32(packed)
 
 
 class Store:
@@ -86,8 +93,8 @@ class Store:
         self.create()
         with self._transaction("BEGIN IMMEDIATE", _WRITER_SECONDS) as summary:
             if not self._has_tables:
-                for table in _TABLES:
-                    self._connection.execute(f"CREATE TABLE {table}")
+                for definition in _SCHEMA:
+                    self._connection.execute(f"CREATE {definition}")
                 self._connection.execute("INSERT INTO summary VALUES (0, 0, 0)")
                 self._connection.execute(f"PRAGMA application_id = {_APPLICATION}")
                 self._connection.execute(f"PRAGMA user_version = {VERSION}")
@@ -96,18 +103,23 @@ class Store:
 
     def signs(self) -> dict[int, int]:
         """Return the sign of each lesson by its key, oldest first: 1 for spam and -1 for ham."""
-        query = "SELECT key, CASE WHEN sign > 0 THEN 1 ELSE -1 END FROM lessons ORDER BY id"
-        return dict(self._select(query))
+        sound = "typeof(key) = 'integer' AND sign IN (1, -1)"
+        return dict(self._select(f"SELECT key, sign FROM lessons WHERE {sound} ORDER BY id"))
 
     def sign(self, key: int) -> int:
         """Return a lesson's sign, or 0 if there is no such lesson."""
         return dict(self._select("SELECT key, sign FROM lessons WHERE key = ?", key)).get(key, 0)
 
+    def lookalikes(self, digests: Iterable[int]) -> set[tuple[int, int]]:
+        """Return the digest and sign of each lesson whose features have one of those digests."""
+        listed = ",".join(map(str, digests))
+        return set(self._select(f"SELECT digest, sign FROM lessons WHERE digest IN ({listed})"))
+
     def features(self, key: int) -> bytes:
-        query = "SELECT packed FROM lessons JOIN features USING (id) WHERE key = ?"
-        for (packed,) in self._select(query, key):
-            if isinstance(packed, bytes):
-                return packed
+        query = "SELECT padded FROM lessons JOIN features USING (id) WHERE key = ?"
+        for (padded,) in self._select(query, key):
+            if isinstance(padded, bytes):
+                return padded[_PREFIX_BYTES : _PREFIX_BYTES + int.from_bytes(padded[:4])]
         raise self.damaged("a lesson has lost its features")
 
     def cached(self, row: int) -> bytes | None:
@@ -126,8 +138,9 @@ class Store:
             execute("DELETE FROM lessons WHERE key = ?", [key])
 
     def add(self, key: int, sign: int, packed: bytes) -> None:
-        added = self._connection.execute("INSERT INTO lessons VALUES (NULL, ?, ?)", [key, sign])
-        self._connection.execute("INSERT INTO features VALUES (?, ?)", [added.lastrowid, packed])
+        execute = self._connection.execute
+        added = execute("INSERT INTO lessons VALUES (NULL, ?, ?, ?)", [key, sign, digest(packed)])
+        execute("INSERT INTO features VALUES (?, ?)", [added.lastrowid, _padded(packed)])
 
     def save(self, summary: Summary, cache: Mapping[int, bytes]) -> None:
         execute = self._connection.execute
@@ -172,7 +185,7 @@ class Store:
             # Spilling to the file would lock readers out for the rest of a transaction.
             for setting in ("cache_spill=OFF", "secure_delete=ON", "synchronous=EXTRA"):
                 self._execute_patiently(f"PRAGMA {setting}", seconds)
-            self._connection.executescript("PRAGMA fullfsync=ON; PRAGMA page_size=16384")
+            self._connection.executescript(f"PRAGMA fullfsync=ON; PRAGMA page_size={_PAGE_BYTES}")
         except BaseException:
             self.close()
             raise
@@ -232,6 +245,16 @@ _REMEDIES = {
         "Check its owner and permissions, and those of its folder.",
     ),
 }
+
+
+def _padded(packed: bytes) -> bytes:
+    """Lay features out so that they fill whole overflow pages, which hold all but four bytes.
+
+    SQLite moves the start of a row from page to page, and can leave copies that `secure_delete`
+    does not know of. Overflow pages stay where they are, so deleting them wipes the only copy.
+    """
+    prefix = len(packed).to_bytes(4).ljust(_PREFIX_BYTES, b"\0")
+    return prefix + packed + bytes(-len(packed) % (_PAGE_BYTES - 4))
 
 
 def _code(error: Exception) -> int:
