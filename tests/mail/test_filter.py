@@ -1,3 +1,4 @@
+import itertools
 import pickle
 import random
 from concurrent.futures import ThreadPoolExecutor
@@ -5,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from perceptext import MailFilter, PerceptextError
-from perceptext.mail import model, verdict
+from perceptext.mail import headers, model, verdict
 
 
 @pytest.fixture(params=["small", "large"])
@@ -141,6 +142,19 @@ def test_past_the_bound_the_oldest_easy_lessons_go(tmp_path, teach, message, mon
 
     assert status["ham"] + status["spam"] == sum(known) == 150
     assert known[0] and all(known[-30:])
+
+
+def test_forgetting_a_dropped_lesson_removes_its_last_effect(
+    tmp_path, teach, lessons, scores, monkeypatch
+):
+    monkeypatch.setattr(model, "MOST_LESSONS", 39)
+    teach(tmp_path / "full", lessons)
+    with MailFilter(tmp_path / "full") as mail:
+        known = [mail._model.sign(headers.identity(raw)) for raw, _ in lessons]
+        assert mail.forget(lessons[known.index(0)][0]) is None
+    teach(tmp_path / "other", itertools.compress(lessons, known))
+
+    assert scores(tmp_path / "full") == scores(tmp_path / "other")
 
 
 def test_an_explanation_shows_the_words_and_adds_up_to_the_score(mail):

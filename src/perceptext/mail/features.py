@@ -1,13 +1,11 @@
 """Hash a message to rows of the weights.
 
-The header gives its runs of four characters, and the body its words and marks. Each is a set, and
-a vector of fixed length, so that neither outvotes the other by being long. Packed features are
-three bytes a number: the count of header rows, those rows, and the body's.
+The header gives its runs of four characters, and the body its words and marks. Packed features
+are three bytes a number: the count of header rows, those rows, and the body's.
 
 Stores depend on all of this: a change here needs a new `store.VERSION`.
 """
 
-from math import sqrt
 from zlib import crc32
 
 import cython
@@ -15,7 +13,6 @@ import cython
 from perceptext.engine.arrays import zeros
 
 if cython.compiled:
-    from cython.cimports.perceptext.engine.learner import Example
     from cython.cimports.perceptext.text.chars import (
         DIGIT,
         FOLDED,
@@ -28,7 +25,6 @@ if cython.compiled:
         look_up,
     )
 else:
-    from perceptext.engine.learner import Example
     from perceptext.text.chars import (
         DIGIT,
         FOLDED,
@@ -45,7 +41,6 @@ ROW_BITS = cython.declare(cython.int, 19)
 ROWS = 1 << ROW_BITS
 MOST_FEATURES = cython.declare(cython.Py_ssize_t, 1 << 15)
 TOKENS_PER_TEXT = cython.declare(cython.Py_ssize_t, 1000)
-BODY_LENGTH = cython.declare(cython.double, 0.7)  # The header's is 1.
 ALL_BITS = cython.declare(cython.ulonglong, 0xFFFFFFFFFFFFFFFF)
 FACTOR = cython.declare(cython.ulonglong, 0xD6E8FEB86659FD93)
 
@@ -186,25 +181,3 @@ def _traits(code: cython.uint) -> cython.uint:
     if not TRAITS[code]:
         look_up(code)
     return TRAITS[code]
-
-
-def unpack(packed: cython.const[cython.uchar][::1], example: Example) -> None:
-    """Fill an example from packed features. Any bytes give rows that are in range."""
-    size: cython.Py_ssize_t = max(len(packed) // 3 - 1, 0)
-    header_size: cython.Py_ssize_t = min(_number(packed, 0), size) if size else 0
-    header_value: cython.double = 1 / sqrt(max(header_size, 1))
-    body_value: cython.double = BODY_LENGTH / sqrt(max(size - header_size, 1))
-    example.reserve(size)
-    at: cython.Py_ssize_t
-    for at in range(size):
-        example.rows[at] = _number(packed, at + 1)
-        example.values[at] = header_value if at < header_size else body_value
-    example.size = size
-
-
-@cython.cfunc
-@cython.inline
-@cython.exceptval(check=False)
-def _number(packed: cython.const[cython.uchar][::1], at: cython.Py_ssize_t) -> cython.int:
-    number: cython.int = packed[3 * at] | packed[3 * at + 1] << 8 | packed[3 * at + 2] << 16
-    return number & (1 << ROW_BITS) - 1

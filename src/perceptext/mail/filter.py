@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any, Self
 from perceptext.engine.learner import Example
 from perceptext.errors import DataError, InputTypeError
 from perceptext.mail import headers, message, verdict
-from perceptext.mail.features import Extractor, unpack
+from perceptext.mail.features import Extractor
 from perceptext.mail.model import Model
 from perceptext.mail.store import Store, default_directory, digest
+from perceptext.mail.vectors import unpack
 from perceptext.mail.verdict import Verdict
 
 if TYPE_CHECKING:
@@ -176,7 +177,7 @@ class MailFilter:
 
     def _margin(self, packed: bytes) -> float:
         learner = self._model.learner
-        unpack(packed, self._example)
+        unpack(packed, self._model.scales, self._example)
         learner.score(self._example)
         return learner.scores[0]
 

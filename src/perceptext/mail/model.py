@@ -6,7 +6,8 @@ weights and apply our own changes to those, so no lesson is lost on either side.
 
 from perceptext.engine.learner import Learner
 from perceptext.mail.features import ROWS
-from perceptext.mail.store import SHARES, WEIGHTS, Store, StoreError, Summary, digest
+from perceptext.mail.store import SCALES, SHARES, WEIGHTS, Store, StoreError, Summary, digest
+from perceptext.mail.vectors import scales_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,15 +15,16 @@ if TYPE_CHECKING:
 
 MOST_LESSONS = 100_000
 ALWAYS_REBUILT = 5000  # Up to this many lessons, a rebuild is too quick to be worth avoiding.
+_SETTLED_SCALES = 4096  # Until a kind has this many lessons, each doubling calls for new scales.
 _MOST_UNCOMMITTED = 5000
 _MOST_TAUGHT_BY_A_READER = 200  # It holds up writers, and they the readers behind them.
 
 
 class Model:
-    """`learner`, `ham` and `spam` are current after `refresh`. One thread uses it at a time."""
+    """Its attributes are current after `refresh`. One thread uses it at a time."""
 
     def __init__(self, store: Store) -> None:
-        self.learner = Learner(0, 1)
+        self.learner, self.scales = Learner(0, 1), b""
         self.ham = self.spam = 0
         self._store = store
         self._changes: dict[int, tuple[int, bytes]] = {}  # A sign, 0 to forget, and the features.
@@ -40,7 +42,7 @@ class Model:
             if before == sign:
                 return before
             self._generation = None  # Its share was made from features that we now replace.
-        if sign or before:
+        if sign or before or self._is_full():
             self._changes[key] = sign, packed
             self._waiting.append(key)
             self._lookalikes.add((digest(packed), sign))
@@ -74,6 +76,8 @@ class Model:
                 for key in self._assign(trainer):
                     trainer.teach(key)
                 self._generation = summary.generation
+        if self._has_outgrown(summary):
+            self.commit()
 
     def commit(self) -> None:
         """Make the changes durable. If that fails, they are still waiting."""
@@ -83,9 +87,10 @@ class Model:
             sound = summary.generation == self._generation or self._load(summary)
             self._generation = None
             sound = sound and (not summary.generation or self._store.cached(SHARES) is not None)
-            changed = [k for k, (sign, _) in self._changes.items() if sign != self._store.sign(k)]
+            signs = ((key, sign) for key, (sign, _) in self._changes.items())
+            changed = [key for key, sign in signs if not sign or sign != self._store.sign(key)]
             if changed or not sound:
-                self._train(changed, sound)
+                self._train(changed, sound, summary)
                 summary = self._write(changed, summary.generation + 1)
         self._changes, self._waiting, self._lookalikes = {}, [], set()
         self._generation = summary.generation
@@ -94,15 +99,22 @@ class Model:
         self._changes, self._waiting, self._lookalikes = {}, [], set()
         self._generation = self._trainer = None
 
+    def _is_full(self) -> bool:
+        """Say whether lessons may have been dropped. The scales still owe something to those."""
+        with self._store.reading() as summary:
+            return summary.ham + summary.spam >= MOST_LESSONS
+
     def _load(self, summary: Summary) -> bool:
         """Start again from the stored weights. Return False if they are damaged."""
         self._generation, self._trainer, self._waiting = None, None, list(self._changes)
         self.learner, self.ham, self.spam = Learner(ROWS, 1, averaged=False), *summary[1:]
         if summary.generation:
-            weights = self._store.cached(WEIGHTS)
-            if weights is None or len(weights) != 4 * ROWS:
+            weights, self.scales = self._store.cached(WEIGHTS), self._store.cached(SCALES) or b""
+            if weights is None or len(weights) != 4 * ROWS or len(self.scales) != ROWS:
                 return False
             self.learner.adopt(memoryview(bytearray(weights)).cast("f"))
+        else:
+            self.scales = scales_of([])
         self._generation = summary.generation
         return True
 
@@ -110,8 +122,8 @@ class Model:
         if self._trainer is None:
             from perceptext.mail.training import Trainer
 
-            shares = self._store.cached(SHARES) or b""
-            self._trainer = Trainer(self.learner, self._store.signs(), shares, self._features)
+            signs, shares = self._store.signs(), self._store.cached(SHARES) or b""
+            self._trainer = Trainer(self.learner, self.scales, signs, shares, self._features)
         return self._trainer
 
     def _features(self, key: int) -> bytes:
@@ -133,18 +145,27 @@ class Model:
         self._waiting = []
         return assigned
 
-    def _train(self, changed: list[int], sound: bool) -> None:
+    def _train(self, changed: list[int], sound: bool, stored: Summary) -> None:
         trainer = self._training()
+        if not sound:
+            trainer.shares.clear()  # There are no weights to take them back from.
         assigned = self._assign(trainer)
         # Taking a share back is not forgetting, for the other shares have adapted to it.
         forgets = not all(self._changes[key][0] for key in changed)
-        if forgets or not sound or len(trainer.signs) <= max(ALWAYS_REBUILT, 8 * len(changed)):
+        cheap = len(trainer.signs) <= max(ALWAYS_REBUILT, 8 * len(changed))
+        if forgets or cheap or not sound or self._has_outgrown(stored):
             trainer.rebuild()
-            self.learner = trainer.learner
+            self.learner, self.scales = trainer.learner, trainer.scales
         else:
             for key in assigned:
                 trainer.teach(key)
             trainer.review(changed)
+
+    def _has_outgrown(self, stored: Summary) -> bool:
+        return any(
+            before < _SETTLED_SCALES and now.bit_length() > before.bit_length()
+            for before, now in ((stored.ham, self.ham), (stored.spam, self.spam))
+        )
 
     def _write(self, changed: list[int], generation: int) -> Summary:
         store, trainer = self._store, self._training()
@@ -162,5 +183,6 @@ class Model:
         self.ham = len(trainer.signs) - self.spam
         summary = Summary(generation, self.ham, self.spam)
         weights = self.learner.state(ROWS)["live"].tobytes()
-        store.save(summary, {WEIGHTS: weights, SHARES: trainer.packed_shares()})
+        cache = {WEIGHTS: weights, SCALES: self.scales, SHARES: trainer.packed_shares()}
+        store.save(summary, cache)
         return summary

@@ -29,7 +29,7 @@ _SCHEMA = (
     "TABLE summary (generation INTEGER, ham INTEGER, spam INTEGER)",
 )
 _PAGE_BYTES, _PREFIX_BYTES = 1024, 128
-WEIGHTS, SHARES = 1, 2  # The rows of the cache.
+WEIGHTS, SCALES, SHARES = 1, 2, 3  # The rows of the cache.
 
 
 class StoreError(PerceptextError):
@@ -123,7 +123,7 @@ class Store:
         raise self.damaged("a lesson has lost its features")
 
     def cached(self, row: int) -> bytes | None:
-        """Return the WEIGHTS or the SHARES, or None if they fail their checksum."""
+        """Return a row of the cache, or None if it fails its checksum."""
         for (checksum,) in self._select("SELECT checksum FROM cache WHERE id = ?", row):
             with self._connection.blobopen("cache", "data", row, readonly=True) as blob:
                 data = blob.read()

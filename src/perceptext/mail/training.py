@@ -3,7 +3,7 @@
 Visiting lessons again and again, in any order, leads to one set of weights (see `engine.passive`).
 `rebuild` goes there from nothing, and its result depends on the set of lessons alone. `teach` and
 `review` follow it at a cost that does not grow with the set, by replaying mostly the hard lessons:
-those at or near the margin.
+those at or near the margin. They leave the features' scales as the last rebuild set them.
 """
 
 from collections.abc import Callable, Iterable
@@ -13,7 +13,8 @@ from struct import Struct
 from perceptext.engine.learner import Example, Learner
 from perceptext.engine.passive import visit
 from perceptext.engine.random import Random
-from perceptext.mail.features import ROWS, unpack
+from perceptext.mail.features import ROWS
+from perceptext.mail.vectors import scales_of, unpack
 
 _MOST_SHARE = 5.0  # Limits the harm of a message that was put in the wrong folder.
 _EASY_MARGIN = 1.1
@@ -30,9 +31,9 @@ class Trainer:
     """`signs` has every lesson, oldest first, and `shares` the hard ones. Others weigh nothing."""
 
     def __init__(
-        self, learner: Learner, signs: dict[int, int], shares: bytes, load: Callable[[int], bytes]
+        self, learner: Learner, scales: bytes, signs: dict[int, int], shares: bytes, load: Callable[[int], bytes]
     ) -> None:
-        self.learner, self.signs = learner, signs
+        self.learner, self.scales, self.signs = learner, scales, signs
         self.shares = {key: share for key, share in _SHARE.iter_unpack(shares) if key in signs}
         self._load = load
         self._cache: dict[int, bytes] = {}
@@ -45,7 +46,7 @@ class Trainer:
     def assign(self, key: int, sign: int) -> None:
         """Add a lesson, change its sign, or with sign 0 remove it. Its share is taken back."""
         if share := self.shares.pop(key, 0):
-            unpack(self._features(key), self._example)
+            unpack(self._features(key), self.scales, self._example)
             self.learner.move(self._example, 0, -self.signs[key] * share)
         self._cache.pop(key, None)
         known = self.signs.pop(key, 0)
@@ -74,6 +75,7 @@ class Trainer:
     def rebuild(self) -> None:
         self.learner, self.shares = Learner(ROWS, 1, averaged=False), {}
         keys = sorted(self.signs)  # Keys are hashes, so this mixes ham with spam and old with new.
+        self.scales = scales_of((self._features(key), sign) for key, sign in self.signs.items())
         for _ in range(_ROUNDS):
             self._visit(keys)
             self._settle(keys, _HARD_ROUNDS)
@@ -97,7 +99,7 @@ class Trainer:
         for key in keys:
             if not (sign := self.signs.get(key)):
                 continue
-            unpack(self._features(key), example)
+            unpack(self._features(key), self.scales, example)
             before = shares.get(key, 0.0)
             after = visit(learner, example, sign, before, _MOST_SHARE)
             largest = max(largest, abs(after - before))

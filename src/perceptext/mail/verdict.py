@@ -4,10 +4,10 @@ from math import exp
 from typing import NamedTuple
 
 LEAST_EACH, LEAST_IN_ALL = 2, 20  # Lessons of each kind, and of both.
-_SLOPE = 7.4  # Fitted by cross-validation on the SpamAssassin corpus.
-_HAM_MARGIN, _SPAM_MARGIN = -0.05, 0.57
+_SLOPE = 7.0  # Fitted by cross-validation on the SpamAssassin corpus.
+_HAM_MARGIN, _SPAM_MARGIN = -0.05, 0.7
 # With little ham to go by, any new sender looks like spam, so the cut-off rises by up to this.
-_CAUTION = 0.35
+_CAUTION = 0.24
 
 
 class Verdict(NamedTuple):
