@@ -1,7 +1,7 @@
 import json
+import lzma
 import os
 import random
-import shutil
 import sqlite3
 import stat
 import subprocess
@@ -47,7 +47,9 @@ def execute(store, statement):
 
 def test_the_kept_store_gives_the_same_answers_and_knows_its_messages(tmp_path, teach):
     """It was made from ham.mbox and spam.mbox. If this fails, the format has changed."""
-    shutil.unpack_archive(KEPT / "store.tar.xz", tmp_path, filter="data")
+    (tmp_path / "mail.sqlite3").write_bytes(
+        lzma.decompress((KEPT / "mail.sqlite3.xz").read_bytes())
+    )
     expected = json.loads((KEPT / "answers.json").read_text())
     probes = [raw for _, raw in read_messages(KEPT / "probes.mbox")]
     lessons = [(raw, k) for k in ("ham", "spam") for _, raw in read_messages(KEPT / f"{k}.mbox")]

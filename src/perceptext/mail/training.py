@@ -31,7 +31,12 @@ class Trainer:
     """`signs` has every lesson, oldest first, and `shares` the hard ones. Others weigh nothing."""
 
     def __init__(
-        self, learner: Learner, scales: bytes, signs: dict[int, int], shares: bytes, load: Callable[[int], bytes]
+        self,
+        learner: Learner,
+        scales: bytes,
+        signs: dict[int, int],
+        shares: bytes,
+        load: Callable[[int], bytes],
     ) -> None:
         self.learner, self.scales, self.signs = learner, scales, signs
         self.shares = {key: share for key, share in _SHARE.iter_unpack(shares) if key in signs}
