@@ -18,8 +18,8 @@ def contents(path, notify=None):
 
 def split(data):
     """Split an mbox, making sure that it does not matter how the stream is cut."""
-    whole = list(mbox.split(iter([data])))
-    assert list(mbox.split(data[at : at + 3] for at in range(0, len(data), 3))) == whole
+    whole = list(mbox.split(iter([data]), "box"))
+    assert list(mbox.split((data[at : at + 3] for at in range(0, len(data), 3)), "box")) == whole
     return whole
 
 
@@ -65,6 +65,7 @@ def test_a_wrong_content_length_is_ignored(length):
     [
         bytes,
         gzip.compress,
+        lambda data: data.replace(b"\n", b"\r"),
         lambda data: b"\n\n" + data,
         lambda data: data.decode().encode("utf-8-sig"),
         lambda data: data.decode().encode("utf-16"),
@@ -76,6 +77,15 @@ def test_a_file_is_read_however_it_was_saved(tmp_path, save):
 
     assert contents(tmp_path / "box") == [FIRST, SECOND]
     assert contents(tmp_path / "one") == [FIRST]
+
+
+@pytest.mark.parametrize("start", [b"", ENVELOPE])
+def test_a_file_that_expands_to_a_huge_message_is_refused(tmp_path, monkeypatch, start):
+    monkeypatch.setattr(mbox, "LARGEST_MESSAGE", 1 << 20)
+    (tmp_path / "bomb").write_bytes(gzip.compress(start + SECOND + b"x" * (2 << 20)))
+
+    with pytest.raises(PerceptextError, match="bomb holds a message over the limit of 1 MiB"):
+        contents(tmp_path / "bomb")
 
 
 @pytest.fixture

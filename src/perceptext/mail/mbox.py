@@ -7,6 +7,9 @@ only if it reads as an envelope, a header field follows it, and no Content-Lengt
 import re
 from collections.abc import Iterator
 
+from perceptext.errors import DataError
+
+LARGEST_MESSAGE = 1 << 29
 FIELD_START = rb"[!-9;-~]{1,200}[ \t]*:"
 _DATED = rb"[^\n]{0,400}?\b(?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)\b[^\n]{1,20}?\d:\d\d"
 _BARE = rb"(?:[^\s@]{1,300}@\S{1,300}|-|MAILER-DAEMON)?[ \r]{0,4}(?=\n)"
@@ -24,9 +27,9 @@ _LONGEST_TRUSTED = 1 << 26  # A sender can write any Content-Length, and checkin
 class _Buffer:
     """The unread part of a stream."""
 
-    def __init__(self, blocks: Iterator[bytes]) -> None:
+    def __init__(self, blocks: Iterator[bytes], name: str) -> None:
         self.data = bytearray()
-        self._blocks = blocks
+        self._blocks, self._name = blocks, name
 
     def reach(self, size: int) -> bool:
         """Read until there are `size` bytes. Return False if the stream ends first."""
@@ -35,6 +38,11 @@ class _Buffer:
             if block is None:
                 return False
             self.data += block
+            if len(self.data) > LARGEST_MESSAGE:
+                raise DataError(
+                    f"{self._name} holds a message over the limit of {LARGEST_MESSAGE >> 20} MiB. "
+                    "Leave it out, or pass it through `perceptext mail filter`, which has no limit."
+                )
         return True
 
     def next_envelope(self, start: int) -> int:
@@ -46,12 +54,19 @@ class _Buffer:
         return found.start() + 1
 
 
-def split(blocks: Iterator[bytes]) -> Iterator[bytes]:
+def whole(blocks: Iterator[bytes], name: str) -> bytes:
+    """Return a stream that is one message."""
+    buffer = _Buffer(blocks, name)
+    buffer.reach(LARGEST_MESSAGE + 1)
+    return bytes(buffer.data)
+
+
+def split(blocks: Iterator[bytes], name: str) -> Iterator[bytes]:
     """Yield each message, without its envelope line and the empty line that closes it."""
-    buffer = _Buffer(blocks)
+    buffer = _Buffer(blocks, name)
     while buffer.reach(1):
         end = _declared_end(buffer, buffer.next_envelope(0))
-        raw = bytes(buffer.data[buffer.data.find(b"\n", 0, end) + 1 or end : end])
+        raw = bytes(memoryview(buffer.data)[buffer.data.find(b"\n", 0, end) + 1 or end : end])
         del buffer.data[:end]
         if raw.endswith((b"\n\n", b"\n\r\n")):
             raw = raw[: raw.rindex(b"\n", 0, -1) + 1]

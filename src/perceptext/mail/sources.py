@@ -38,10 +38,10 @@ def looks_like_mail(raw: bytes) -> bool:
 def _read_file(path: str) -> Iterator[tuple[str, bytes]]:
     start, rest = _opened(path)
     if start.startswith(b"From "):
-        for number, raw in enumerate(mbox.split(chain([start], rest)), 1):
+        for number, raw in enumerate(mbox.split(chain([start], rest), path), 1):
             yield f"{path}:{number}", raw
     elif start:
-        yield path, b"".join(chain([start], rest))
+        yield path, mbox.whole(chain([start], rest), path)
 
 
 def _opened(path: str) -> tuple[bytes, Iterator[bytes]]:
@@ -53,6 +53,9 @@ def _opened(path: str) -> tuple[bytes, Iterator[bytes]]:
     if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         blocks = map(str.encode, codecs.iterdecode(chain([start], blocks), "utf-16", "replace"))
         start = next(blocks, b"")
+    if b"\r" in start.rstrip() and b"\n" not in start:  # The line ends of old Macs.
+        blocks = (block.replace(b"\r", b"\n") for block in chain([start], blocks))
+        start = next(blocks)
     start = start.removeprefix(codecs.BOM_UTF8)
     return start.lstrip(b"\r\n") if looks_like_mail(start.lstrip(b"\r\n")) else start, blocks
 
@@ -95,7 +98,7 @@ def _read_maildir(folder: str) -> Iterator[tuple[str, bytes]]:
                     continue
                 done.add(unique)
                 if start:
-                    yield entry.path, b"".join(chain([start], rest))
+                    yield entry.path, mbox.whole(chain([start], rest), entry.path)
 
 
 def _visible(folder: str) -> list[os.DirEntry[str]]:
