@@ -75,8 +75,7 @@ class Features:
         return self.index.add(key)
 
     def copy(self) -> Features:
-        saliences = memoryview(bytearray(self.saliences))
-        return Features(Index.of(self.index.keys()), saliences, self.fragments)
+        return _unpickled(*self.__reduce__()[1])
 
     def select(self, index: Index) -> Features:
         """Return the same features, as numbered by another index."""
@@ -85,6 +84,14 @@ class Features:
         for row in range(index.size):
             saliences[row] = self.saliences[self.index.find(index.key(row)) if row else 0]
         return Features(index, saliences, self.fragments)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        saliences = memoryview(self.saliences)[: self.index.size].tobytes()
+        return _unpickled, (self.index.keys().tobytes(), saliences, self.fragments)
+
+
+def _unpickled(keys: bytes, saliences: bytes, fragments: bool) -> Features:
+    return Features(Index.of(memoryview(keys).cast("Q")), bytearray(saliences), fragments)
 
 
 @cython.final

@@ -17,6 +17,7 @@ cdef class Terms:
     cpdef Py_ssize_t split_word(self, Texts texts, Py_ssize_t word) noexcept nogil
     cdef void _reserve(self, Py_ssize_t length) except *
     cdef void _add_pairs(self) noexcept nogil
+    cdef void _add_opening(self) noexcept nogil
     cdef void _add_triples(self, Texts texts) noexcept nogil
     cdef bint _ends_triple(self, Texts texts, Py_ssize_t word) noexcept nogil
     cdef bint _is_unspaced(self, Texts texts, Py_ssize_t word) noexcept nogil

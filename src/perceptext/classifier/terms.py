@@ -4,7 +4,9 @@ A word is a run of letters and digits, or a run of one other sign. In scripts wi
 character is a word. Case, typographic variants, invisible characters and the kind of white space
 leave no trace.
 
-A term is a word or a pair of neighbours, or three neighbours in a script without spaces.
+A term is a word or a pair of neighbours, or three neighbours in a script without spaces. The first
+few count again as the opening, which in a question or a request says most.
+
 A fragment is 2 or 4 characters of a word, counting a space at each end. Sizes 3 and 5 as well
 would double the work, for no gain in accuracy.
 """
@@ -85,6 +87,7 @@ class Terms:
         self.words = self.size = max(found, -found)
         if found:
             self._add_pairs()
+            self._add_opening()
         if found < 0:
             self._add_triples(texts)
         return 0
@@ -104,6 +107,18 @@ class Terms:
             left = key
         self.keys[2 * words] = _extended(left, 0) ^ EDGE
         self.size = 2 * words + 1
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _add_opening(self) -> cython.void:
+        """Add the second to fourth words, and the first pair, again under keys of their own."""
+        word: cython.Py_ssize_t
+        for word in range(1, min(self.words, 4)):
+            self.keys[self.size] = _extended(self.keys[word], 1)
+            self.size += 1
+        self.keys[self.size] = _extended(self.keys[self.words + 1], 1)
+        self.size += 1
 
     @cython.cfunc
     @cython.nogil
@@ -168,7 +183,8 @@ class Terms:
         edged = words[:1] + words + words[len(words) - 1 :]
         pairs = [(left[0], right[1]) for left, right in pairwise(edged)]
         ends = [word for word in range(self.words) if self._ends_triple(texts, word)]
-        return words + pairs + [(words[word - 2][0], words[word][1]) for word in ends]
+        triples = [(words[word - 2][0], words[word][1]) for word in ends]
+        return words + pairs + words[1:4] + pairs[1:2] + triples
 
     def word_place(self, texts: Texts, word: cython.Py_ssize_t) -> tuple[int, int]:
         """Return where a word is in `texts.codes`. An unspaced one comes with the next."""
@@ -189,7 +205,7 @@ def _find_words(
     states: cython.ulonglong[::1],
     stops: cython.longlong[::1],
 ) -> cython.Py_ssize_t:
-    """Note each word's hash and end, from item 1 on. Return their number, negated if any is unspaced.
+    """Note each word's hash and end, from item 1 on. Return their number, negated if unspaced.
 
     A word is a run of characters of one kind: 0 for spaces, 1 for letters and digits, 2 and 3 in
     turn for unspaced characters, and its own code for a sign. Word ends cannot be predicted, so

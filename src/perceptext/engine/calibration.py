@@ -111,21 +111,19 @@ def fit_curve(scores: Any, truths: Any, guess: float) -> Curve:
     Arguments are as for `fit_sharpness`. We walk downhill on a grid, whose rounded points keep the
     last bit of `exp` from changing the result.
     """
-    loss = cache(lambda point: round(_top_loss(scores, truths, _curve_at(guess, *point)), 9))
-    best = 0, 2
-    for stride in 8, 2, 1:
-        here = None
-        while here != best:
-            here = level, bend = best
-            near = (
-                (level - stride, bend),
-                (level + stride, bend),
-                (level, bend - 1),
-                (level, bend + 1),
-            )
-            allowed = [at for at in near if abs(at[0]) <= 64 and 0 <= at[1] < len(_BENDS)]
-            best = min([here, *allowed], key=loss)
-    return _curve_at(guess, *best)
+    loss = cache(lambda *point: round(_top_loss(scores, truths, _curve_at(guess, *point)), 9))
+    level_for = cache(lambda bend: _descend(lambda level: loss(level, bend), 0, -64, 64, (8, 3, 1)))
+    best = _descend(lambda bend: loss(level_for(bend), bend), 2, 0, len(_BENDS) - 1, (1,))
+    return _curve_at(guess, level_for(best), best)
+
+
+def _descend(loss: Any, best: int, low: int, high: int, strides: tuple[int, ...]) -> int:
+    """Walk from `best` to a number from `low` to `high` that has less loss than its neighbours."""
+    for stride in strides:
+        for step in stride, -stride:
+            while low <= best + step <= high and loss(best + step) < loss(best):
+                best += step
+    return best
 
 
 def _curve_at(guess: float, level: int, bend: int) -> Any:

@@ -1,0 +1,22 @@
+from array import array
+from math import exp
+from random import Random
+
+import pytest
+
+from perceptext.engine.calibration import fit_curve
+
+
+@pytest.mark.parametrize(("sharpness", "bend"), [(2, 0), (8, 2)])
+def test_the_fitted_curve_gives_the_chances_that_made_the_data(sharpness, bend):
+    def chance(gap, sharpness, bend):
+        return 1 / (1 + exp(-sharpness * gap / (1 + bend * gap)))
+
+    random = Random(0)
+    gaps = [2 * random.random() for _ in range(5000)]
+    truths = array("i", [random.random() > chance(gap, sharpness, bend) for gap in gaps])
+    curve = fit_curve(array("d", [score for gap in gaps for score in (gap, 0)]), truths, 4)
+
+    for gap in 0.2, 1, 2:
+        fitted = chance(gap, curve.sharpness, curve.bend)
+        assert fitted == pytest.approx(chance(gap, sharpness, bend), abs=0.03)
