@@ -68,8 +68,8 @@ def test_our_output_reads_back_as_the_same_texts(classify):
 
 
 def test_a_single_column_loses_no_row_and_no_comma(classify):
-    written = rows(classify(given="my refund\nparcel, box\nlate\n").out)
-    assert [row[0] for row in written] == ["column_1", "my refund", "parcel, box", "late"]
+    written = rows(classify(given="my refund\nparcel, box\n\nlate\n\n").out)
+    assert [row[0] for row in written] == ["column_1", "my refund", "parcel, box", "", "late"]
 
 
 def test_a_file_from_a_spreadsheet_goes_back_with_the_mark_that_excel_needs(classify):

@@ -22,20 +22,21 @@ class Rows(NamedTuple):
 def table_of(empty: Table, rows: Iterator[Rows | None], hints: Hints, notify: Notify) -> Table:
     """Fill in the columns, the sample and the batches of the table `empty`."""
     opening, rows = _opening(rows)
-    if not opening.cells:
+    filled = [at for at, row in enumerate(opening.cells) if not is_blank(row)][:SAMPLE_ROWS]
+    if not filled:
         return empty
-    sample = opening.cells[:SAMPLE_ROWS]
+    sample = [opening.cells[at] for at in filled]
     top, headed = header.find(sample, hints)
     if top:
         notify(
-            f"{empty.name}: the table starts at {empty.unit} {opening.lines[top]}. "
+            f"{empty.name}: the table starts at {empty.unit} {opening.lines[filled[top]]}. "
             "What is above it was taken for a title."
         )
     body = sample[top + headed :]
     columns = sample[top] if headed else [""] * header.width_of(body)
     if headed and empty.format == "csv" and len(columns) < header.width_of(body, share=1.0):
         columns = _with_unnamed(columns, body)
-    start = top + headed
+    start = filled[top] + headed
     table = empty._replace(columns=columns)
     rest = chain([Rows(opening.cells[start:], opening.lines[start:])], rows)
     first = Batch(partial(column_of, body), range(len(body)))
@@ -58,7 +59,7 @@ def _opening(rows: Iterator[Rows | None]) -> tuple[Rows, Iterator[Rows | None]]:
                 return Rows(cells, lines), chain([None], rows)
             continue
         for row, line in zip(*some, strict=True):
-            if not is_blank(row):
+            if not is_blank(row) or (cells and len(row) == 1):
                 cells.append(row)
                 lines.append(line)
                 size += sum(map(len, row)) + len(row)
@@ -83,7 +84,7 @@ def _batch(table: Table, cells: list[list[str]], lines: Sequence[int]) -> Batch:
     blank, overflowing = set(), []
     for at in misfits(cells, width):
         row = cells[at]
-        if is_blank(row):
+        if is_blank(row) and not len(row) == width == 1:  # That is an empty text.
             blank.add(at)
         elif not is_blank(row[width:]):
             cells[at] = [*row[: width - 1], joined(row[width - 1 :], table.separator)]
