@@ -68,7 +68,7 @@ def test_our_output_reads_back_as_the_same_texts(classify):
 
 
 def test_a_single_column_loses_no_row_and_no_comma(classify):
-    written = rows(classify(given="my refund\nparcel, box\n\nlate\n\n").out)
+    written = rows(classify(given='my refund\nparcel, box\n""\nlate\n\n').out)
     assert [row[0] for row in written] == ["column_1", "my refund", "parcel, box", "", "late"]
 
 
