@@ -119,10 +119,16 @@ def lexicon() -> dict[str, set[str]]:
     return dict(sorted(entries.items()))
 
 
+def as_in_ewt(word: Word) -> Word:
+    """GUM gives these marks other Penn tags than EWT does, and a model can follow only one."""
+    differs = word.tags[1] == ":" and word.form in (";", "--", "—", "–")
+    return word._replace(tags=(word.tags[0], ",")) if differs else word
+
+
 def sentences(folder: Path, position: int) -> Iterator[list[tuple[str, str]]]:
     for name in TREEBANKS:
         for number, words in enumerate(read_treebank(folder / "tagging" / name / "train.conllu.xz")):
-            for copy in training_copies(number, words):
+            for copy in training_copies(number, list(map(as_in_ewt, words))):
                 yield [(word.form, word.tags[position]) for word in copy]
 
 

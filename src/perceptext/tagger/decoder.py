@@ -1,4 +1,4 @@
-"""Choose the labels of tokens, greedily from left to right, without the GIL.
+"""Choose the labels of tokens, without the GIL: greedily, or for BIO tags through a lattice.
 
 The model is linear, so all the features that a word gives from one offset add up to one row of
 scores. Those rows are kept for the words met so far, and a token costs little more than adding
@@ -10,7 +10,6 @@ from typing import Any
 import cython
 
 from perceptext.engine.arrays import grown, zeros
-from perceptext.tagger.bio import may_follow
 from perceptext.tagger.templates import Atom
 from perceptext.tagger.words import AFTER_ENTRY, BEFORE_ENTRY, FIRST_ENTRY
 
@@ -18,21 +17,24 @@ if cython.compiled:
     from cython.cimports.perceptext.engine.cache import Cache
     from cython.cimports.perceptext.engine.calibration import softmax
     from cython.cimports.perceptext.tagger.features import Features
+    from cython.cimports.perceptext.tagger.lattice import Lattice
     from cython.cimports.perceptext.tagger.words import Words
     from cython.cimports.perceptext.text.tokens import Tokens
 else:
     from perceptext.engine.cache import Cache
     from perceptext.engine.calibration import softmax
     from perceptext.tagger.features import Features
+    from perceptext.tagger.lattice import Lattice
     from perceptext.tagger.words import Words
     from perceptext.text.tokens import Tokens
 
 CACHE_BYTES = 32 << 20
-WINDOW = cython.declare(cython.Py_ssize_t, 64)  # Tokens whose look-ups are made together.
+WINDOW = cython.declare(cython.Py_ssize_t, 64)  # Tokens looked up together; a power of 2.
 BEFORE = cython.declare(cython.int, BEFORE_ENTRY)
 AFTER = cython.declare(cython.int, AFTER_ENTRY)
 SPARE = cython.declare(cython.int, FIRST_ENTRY - 1)  # Entries before the cache's first.
 FIXED_TAG = cython.declare(cython.int, Atom.FIXED_TAG)
+INSISTENCE = cython.declare(cython.double, 1e7)  # Outweighs any score.
 LOWEST = cython.declare(cython.short, -32768)
 HIGHEST = cython.declare(cython.short, 32767)
 
@@ -45,24 +47,24 @@ class Decoder:
     Scores are 16-bit; the table's weights are small enough that no sum overflows.
     """
 
-    def __init__(self, model: Any) -> None:
-        self._table, self._openers = model.table, model.tagset.openers
-        self.sharpness = model.sharpness
-        self._words = Words(model.lexicon, model.columns)
-        self._features = Features(self._words, WINDOW)
+    def __init__(self, state: Any) -> None:
+        self._table, self._openers = state.table, state.tagset.openers
+        self.sharpness = state.sharpness
+        self._words = Words(state.lexicon, state.columns)
+        self._features = Features(self._words, state.templates(), WINDOW)
         self.tokens = Tokens()
         self.labels, self.confidences = zeros("i", 256), zeros("d", 256)
         stride = self._table.stride
         self._cache = Cache(CACHE_BYTES // (10 * stride + 8 * self._words.width))
         self._sums, self._scores = zeros("h", 256 * 5 * stride), zeros("h", stride)
         self._entries, self._rows = zeros("i", WINDOW + 4), zeros("i", len(self._features.keys))
-        self._sources, self._chances = zeros("q", 5 + self._features.count), zeros("d", stride)
-        self._numbers = zeros("h", stride)
+        self._sources, self._doubles = zeros("q", 5 + self._features.count), zeros("d", stride)
+        self._numbers, self._ceilings = zeros("h", stride), zeros("h", stride)
         label: cython.int
         for label in range(stride):
             self._numbers[label] = min(label, self._table.labels - 1)
-        self._constrained = model.tagset.is_bio
-        self._ceilings = _ceilings(model.tagset, stride)
+            self._ceilings[label] = HIGHEST if label < self._table.labels else LOWEST  # Padding.
+        self._lattice = Lattice(self._openers) if state.tagset.is_bio else None
         self._sum_singles(BEFORE)
         self._sum_singles(AFTER)
 
@@ -72,28 +74,50 @@ class Decoder:
         if self.tokens.count > len(self.labels):
             self.confidences = grown(self.confidences, self.tokens.count)
             self.labels = grown(self.labels, self.tokens.count)
-        sentence: cython.Py_ssize_t
+        self._confident = confident
+        at: cython.Py_ssize_t
         with cython.nogil:
-            for sentence in range(self.tokens.sentence_count):
-                first: cython.Py_ssize_t = self.tokens.sentence_bounds[sentence]
-                end: cython.Py_ssize_t = self.tokens.sentence_bounds[sentence + 1]
-                start: cython.Py_ssize_t = first
-                while start < end:
-                    self._decode_window(first, start, min(start + WINDOW, end), end, confident)
-                    start += WINDOW
+            for at in range(self.tokens.sentence_count):
+                self._sentence(self.tokens.sentence_bounds[at], self.tokens.sentence_bounds[at + 1])
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def _decode_window(
+    def _sentence(self, first: cython.Py_ssize_t, end: cython.Py_ssize_t) -> cython.int:
+        if self._lattice is not None:
+            self._lattice.start(end - first)
+        token: cython.Py_ssize_t
+        for token in range(first, end):
+            at: cython.Py_ssize_t = (token - first) & WINDOW - 1
+            if not at:
+                self._open_window(first, token, min(token + WINDOW, end), end)
+            self._features.focus(self._entries, at)
+            if self._lattice is not None:
+                self._extend_paths(at)
+                continue
+            last: cython.int = self.labels[token - 1] if token > first else -1
+            self._score(at, last, self.labels[token - 2] if token > first + 1 else -1)
+            fixed: cython.int = self._fixed(at)
+            self.labels[token] = fixed if fixed >= 0 else self._best()
+            if self._confident:
+                self.confidences[token] = 1 if fixed >= 0 else self._chance(self.labels[token])
+        if self._lattice is not None:
+            self._lattice.trace(self.labels, first)
+            if self._confident:
+                self._lattice.weigh(self.sharpness * self._table.unit, self.labels, self.confidences, first)
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def _open_window(
         self,
         first: cython.Py_ssize_t,
         start: cython.Py_ssize_t,
         stop: cython.Py_ssize_t,
         end: cython.Py_ssize_t,
-        confident: cython.bint,
     ) -> cython.int:
-        """Label the tokens from `start` to `stop`, in the sentence from `first` to `end`."""
+        """Look up the words and joint features of `start:stop`, in the sentence `first:end`."""
         if self._cache.size + WINDOW + 4 > self._cache.capacity:
             self._cache.clear()
         token: cython.Py_ssize_t
@@ -105,16 +129,6 @@ class Decoder:
             self._features.focus(self._entries, token - start)
             size = self._features.joint(size)
         self._table.index.find_all(self._features.keys, self._rows, size)
-        for token in range(start, stop):
-            last: cython.int = self.labels[token - 1] if token > first else -1
-            self._features.focus(self._entries, token - start)
-            self._features.remember(last, self.labels[token - 2] if token > first + 1 else -1)
-            self._features.with_history(size)
-            self._score(token - start, size, last)
-            entry = self._entries[token - start + 2]
-            self.labels[token] = self._choose(entry, last)
-            if confident:
-                self.confidences[token] = self._confidence(entry, self.labels[token])
         return 0
 
     @cython.cfunc
@@ -156,10 +170,8 @@ class Decoder:
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def _score(
-        self, at: cython.Py_ssize_t, history: cython.Py_ssize_t, last: cython.int
-    ) -> cython.void:
-        """Score the window's token `at`, whose keys with history start at `keys[history]`."""
+    def _score(self, at: cython.Py_ssize_t, last: cython.int, before_last: cython.int) -> cython.void:
+        """Score the window's token `at`, which is in focus, after two labels."""
         stride: cython.Py_ssize_t = self._table.stride
         joint: cython.Py_ssize_t = self._features.joint_count
         each: cython.Py_ssize_t
@@ -167,8 +179,9 @@ class Decoder:
             self._sources[each] = (5 * self._entries[at + each] + each) * stride
         for each in range(joint):
             self._sources[5 + each] = self._rows[at * joint + each] * stride
-        for each in range(self._features.history_count):
-            row: cython.Py_ssize_t = self._table.index.find(self._features.keys[history + each])
+        self._features.remember(last, before_last)
+        for each in range(self._features.with_history(0)):
+            row: cython.Py_ssize_t = self._table.index.find(self._features.keys[each])
             self._sources[5 + joint + each] = row * stride
         _sum_rows(self, 0, 5, 5 + joint + self._features.history_count, self._scores, 0)
 
@@ -176,47 +189,55 @@ class Decoder:
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def _choose(self, entry: cython.Py_ssize_t, last: cython.int) -> cython.int:
-        """Return the best label that may follow `last`. Ties go to the last label."""
-        stride: cython.Py_ssize_t = self._table.stride
-        limits: cython.Py_ssize_t = (last + 1) * stride if self._constrained else 0
-        fixed: cython.int = self._words.atoms[entry * self._words.width + FIXED_TAG] - 1
-        if fixed >= 0:
-            return fixed if self._ceilings[limits + fixed] == HIGHEST else self._openers[fixed]
-        # Two passes without a branch, which the compiler turns into vector code.
+    def _fixed(self, at: cython.Py_ssize_t) -> cython.int:
+        """Return the label that the user's lexicon gives the window's token `at`, or -1."""
+        return self._words.atoms[self._entries[at + 2] * self._words.width + FIXED_TAG] - 1
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _best(self) -> cython.int:
+        """Return the top label; ties go to the last. Both passes compile to vector code."""
         top: cython.short = LOWEST
         best: cython.short = 0
         label: cython.Py_ssize_t
-        for label in range(stride):
-            self._scores[label] = min(self._scores[label], self._ceilings[limits + label])
+        for label in range(self._table.stride):
+            self._scores[label] = min(self._scores[label], self._ceilings[label])
             top = max(top, self._scores[label])
-        for label in range(stride):
-            number: cython.short = self._numbers[label] & -cython.cast(cython.short, self._scores[label] == top)
+        for label in range(self._table.stride):
+            is_top: cython.short = self._scores[label] == top
+            number: cython.short = self._numbers[label] & -is_top
             best = max(best, number)
         return best
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def _confidence(self, entry: cython.Py_ssize_t, label: cython.int) -> cython.double:
-        if self._words.atoms[entry * self._words.width + FIXED_TAG]:
-            return 1
+    def _chance(self, label: cython.int) -> cython.double:
         each: cython.Py_ssize_t
         for each in range(self._table.labels):
-            self._chances[each] = self._scores[each]
-        softmax(self._chances, self._table.labels, self.sharpness * self._table.unit)
-        return self._chances[label]
+            self._doubles[each] = self._scores[each]
+        softmax(self._doubles, self._table.labels, self.sharpness * self._table.unit)
+        return self._doubles[label]
 
-
-def _ceilings(tagset: Any, stride: int) -> Any:
-    """Return a row for the start and, if it matters, each label: LOWEST where none may follow."""
-    count = len(tagset.tags)
-    ceilings = zeros("h", stride * (count + 1 if tagset.is_bio else 1))
-    for cell in range(len(ceilings)):
-        label, last = cell % stride, cell // stride - 1
-        allowed = label < count and may_follow(tagset.openers[label], label, last)
-        ceilings[cell] = HIGHEST if allowed else LOWEST
-    return ceilings
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _extend_paths(self, at: cython.Py_ssize_t) -> cython.void:
+        fixed: cython.int = self._fixed(at)
+        slot: cython.Py_ssize_t
+        label: cython.Py_ssize_t
+        for slot in range(self._lattice.size):
+            self._score(at, self._lattice.label(slot, 1), self._lattice.label(slot, 2))
+            for label in range(self._table.labels):
+                self._doubles[label] = self._scores[label]
+            if fixed >= 0:  # A fixed I-X that continues no span opens one.
+                self._doubles[fixed] += INSISTENCE
+                if self._openers[fixed] >= 0:
+                    self._doubles[self._openers[fixed]] += INSISTENCE / 2
+            self._lattice.offer(slot, self._doubles)
+        self._lattice.advance()
 
 
 @cython.cfunc

@@ -5,12 +5,12 @@ from itertools import chain
 from typing import Any
 
 from perceptext.evaluation.explanation import Explanation, Reason
-from perceptext.tagger.bio import may_follow
+from perceptext.tagger.lattice import may_follow
 from perceptext.tagger.counts import TAG_BITS
 from perceptext.tagger.features import Features
 from perceptext.tagger.sentences import add_sentence
 from perceptext.tagger.state import State
-from perceptext.tagger.templates import HISTORY, REACH, Atom, Template, groups
+from perceptext.tagger.templates import HISTORY, REACH, Atom, Template
 from perceptext.tagger.words import AFTER_ENTRY, BEFORE_ENTRY, FIRST_ENTRY, NEW_WORD, Words
 from perceptext.text.tokens import Tokens
 
@@ -28,8 +28,8 @@ class Explainer:
     def __init__(self, state: State) -> None:
         self._state = state
         self._words = Words(state.lexicon, state.columns)
-        self._features = Features(self._words)
-        self._templates = list(chain(*groups(state.columns)))
+        self._features = Features(self._words, state.templates())
+        self._templates = list(chain(*state.templates()))
         self._sentence: list[Any] = []  # Of `(word, *columns, tag, confidence)`.
 
     def explain(self, sentence: list[Any], position: int) -> Explanation:

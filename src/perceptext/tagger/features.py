@@ -10,7 +10,7 @@ import cython
 
 from perceptext.engine.arrays import zeros
 from perceptext.engine.random import Random
-from perceptext.tagger.templates import REACH, groups
+from perceptext.tagger.templates import REACH, Template
 
 if cython.compiled:
     from cython.cimports.perceptext.tagger.words import Words
@@ -29,8 +29,7 @@ class Features:
     `keys` has room for the joint features of `window` tokens, and then all those of one more.
     """
 
-    def __init__(self, words: Words, window: int = 0) -> None:
-        grouped = groups(words.columns)
+    def __init__(self, words: Words, grouped: list[list[Template]], window: int = 0) -> None:
         templates = list(chain(*grouped))
         self._words, self.count = words, len(templates)
         self.joint_count, self.history_count = len(grouped[SLOTS]), len(grouped[SLOTS + 1])

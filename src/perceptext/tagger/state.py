@@ -7,7 +7,7 @@ from perceptext.engine.index import Index
 from perceptext.engine.table import Table
 from perceptext.tagger.lexicon import Lexicon
 from perceptext.tagger.tagset import MAX_TAGS, TagSet
-from perceptext.tagger.templates import MAX_COLUMNS
+from perceptext.tagger.templates import MAX_COLUMNS, Template, groups
 from perceptext.text.tokenizer import RULES
 
 
@@ -24,6 +24,9 @@ class State(NamedTuple):
     rules: str = ""  # The tokenizer's.
     sharpness: float = 0.0  # Of the softmax that gives confidences.
     trained_words: int = 0
+
+    def templates(self) -> list[list[Template]]:
+        return groups(self.columns, bool(self.lexicon.clusters))
 
     def pack(self) -> bytes:
         settings = {

@@ -69,6 +69,10 @@ _JOINT: list[Template] = [
     ((0, Atom.TAGS), (1, Atom.TOP_TAG), (2, Atom.TOP_TAG)),
     ((-1, Atom.SHAPE), (0, Atom.SHAPE), (1, Atom.SHAPE)),
 ]
+_CLUSTER_PAIRS: list[Template] = [
+    ((-1, Atom.CLUSTER_6), (0, Atom.CLUSTER_6)),
+    ((0, Atom.CLUSTER_6), (1, Atom.CLUSTER_6)),
+]
 _WITH_HISTORY: list[Template] = [
     (LAST_TAG,),
     (LAST_TWO_TAGS,),
@@ -77,7 +81,7 @@ _WITH_HISTORY: list[Template] = [
 ]
 
 
-def groups(columns: int) -> list[list[Template]]:
+def groups(columns: int, clustered: bool) -> list[list[Template]]:
     """Return the templates in the groups that the decoder treats differently.
 
     First, for each offset, those that read one word; then those that read several; and last those
@@ -87,7 +91,7 @@ def groups(columns: int) -> list[list[Template]]:
     singles: list[list[Template]] = [
         [((offset, atom),) for atom in (*atoms, *extra)] for offset, atoms in _SINGLES.items()
     ]
-    joint, with_history = list(_JOINT), list(_WITH_HISTORY)
+    joint, with_history = [*_JOINT, *(_CLUSTER_PAIRS if clustered else [])], list(_WITH_HISTORY)
     for column in extra:
         joint += [
             tuple((first + step, column) for step in range(length))

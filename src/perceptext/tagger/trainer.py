@@ -1,149 +1,77 @@
-"""Teach a tagger's weights, each token in the context of the tags that the model itself chose."""
+"""Teach a tagger's weights.
+
+Plain tags are learned a word at a time, after the tags that the model itself chose. BIO tags are
+learned a sentence at a time, from the path that the lattice prefers when mistakes get a head start.
+"""
 
 from typing import Any
 
 import cython
 
-from perceptext.engine.arrays import zeros
-from perceptext.tagger.templates import Atom
-from perceptext.tagger.words import AFTER_ENTRY, BEFORE_ENTRY, FIRST_ENTRY
+from perceptext.engine.arrays import grown, zeros
 
 if cython.compiled:
-    from cython.cimports.perceptext.engine.cache import Cache
     from cython.cimports.perceptext.engine.index import Index
     from cython.cimports.perceptext.engine.learner import Example, Learner
     from cython.cimports.perceptext.engine.random import Random, mix
     from cython.cimports.perceptext.engine.rules import on_mistake, rival_within
-    from cython.cimports.perceptext.tagger.bio import may_follow
-    from cython.cimports.perceptext.tagger.counts import TagCounts
+    from cython.cimports.perceptext.tagger.block import Block
     from cython.cimports.perceptext.tagger.features import Features
-    from cython.cimports.perceptext.tagger.sentences import add_sentence
-    from cython.cimports.perceptext.tagger.spelling import Spelling
-    from cython.cimports.perceptext.tagger.words import Words
-    from cython.cimports.perceptext.text.tokens import Tokens
+    from cython.cimports.perceptext.tagger.lattice import Lattice
 else:
-    from perceptext.engine.cache import Cache
     from perceptext.engine.index import Index
     from perceptext.engine.learner import Example, Learner
     from perceptext.engine.random import Random, mix
     from perceptext.engine.rules import on_mistake, rival_within
-    from perceptext.tagger.bio import may_follow
-    from perceptext.tagger.counts import TagCounts
+    from perceptext.tagger.block import Block
     from perceptext.tagger.features import Features
-    from perceptext.tagger.sentences import add_sentence
-    from perceptext.tagger.spelling import Spelling
-    from perceptext.tagger.words import Words
-    from perceptext.text.tokens import Tokens
+    from perceptext.tagger.lattice import Lattice
 
-TAGS = cython.declare(cython.int, Atom.TAGS)
-STEM = cython.declare(cython.int, Atom.STEM)
-FORBIDDEN = cython.declare(cython.double, -1e30)
+# In steps of 1 for each feature, which move the gap between two labels by about 100.
+WORD_MARGIN = cython.declare(cython.double, 40)
+PATH_MARGIN = cython.declare(cython.double, 20)
+FULL_STEP_LOSS = cython.declare(cython.double, 100)
 # New features are ignored past these bounds on memory.
 _MAX_FEATURES = 1 << 20
 _MAX_WEIGHTS = 1 << 26
-_SENTENCES_PER_SLICE = 512
-
-
-def count_tags(counts: TagCounts, examples: list[Any], labels: dict[str, int]) -> None:
-    """Add a block of `(fold, sentence)` examples to the counts."""
-    tokens: Tokens = Tokens()
-    spelling: Spelling = Spelling()
-    at: cython.Py_ssize_t
-    for fold, sentence in examples:
-        tokens.clear()
-        add_sentence(tokens, sentence, 0, True)
-        for at in range(tokens.count):
-            spelling.read(tokens.texts, tokens.starts[at], tokens.stops[at])
-            token = sentence[at]
-            counts.add(spelling.part(0, spelling.length), fold, labels[token[len(token) - 1]], 1)
-
-
-@cython.final
-@cython.cclass
-class Block:
-    """Sentence `s` is `entries[bounds[s]:bounds[s + 1]]`, with two entries of padding at each end.
-
-    `truths[at]` is the label of `entries[at + 2]`.
-    """
-
-    words: Words
-    features: Features
-    entries: cython.int[::1]
-    truths: cython.int[::1]
-    bounds: cython.longlong[::1]
-    _by_fold: Cache  # A token in a fold, to its place in `_twins`.
-    _twins: cython.int[::1]
-    _distinct: Cache  # Most words look the same from every fold, and share an entry.
-
-    def __init__(self, words: Words, examples: list[Any], labels: dict[str, int]) -> None:
-        self.words, self.features = words, Features(words)
-        size: cython.Py_ssize_t = sum([len(sentence) + 4 for _, sentence in examples])
-        self.entries, self.truths = zeros("i", size), zeros("i", size)
-        self.bounds, self._twins = zeros("q", len(examples) + 1), zeros("i", size + 1)
-        self._by_fold, self._distinct = Cache(size), Cache(size)
-        tokens: Tokens = Tokens()
-        at: cython.Py_ssize_t
-        number: cython.Py_ssize_t
-        for number in range(len(examples)):
-            words.fold, sentence = examples[number]
-            tokens.clear()
-            add_sentence(tokens, sentence, words.columns, True)
-            start: cython.Py_ssize_t = self.bounds[number]
-            stop: cython.Py_ssize_t = start + tokens.count + 4
-            self.entries[start] = self.entries[start + 1] = BEFORE_ENTRY
-            self.entries[stop - 2] = self.entries[stop - 1] = AFTER_ENTRY
-            self.bounds[number + 1] = stop
-            for at in range(tokens.count):
-                self.entries[start + at + 2] = self._entry(tokens, at)
-                self.truths[start + at] = labels[sentence[at][words.columns + 1]]
-
-    @cython.cfunc
-    def _entry(self, tokens: Tokens, token: cython.Py_ssize_t) -> cython.int:
-        key: cython.ulonglong = self.words.key(tokens, token)
-        place: cython.int = self._by_fold.find(mix(key ^ self.words.fold))
-        if not place:
-            place = self._by_fold.add(mix(key ^ self.words.fold))
-            spare: cython.int = FIRST_ENTRY - 1
-            self.words.describe(spare + self._distinct.size, tokens, token)
-            base: cython.Py_ssize_t = (spare + self._distinct.size) * self.words.width
-            key = mix(key ^ self.words.atoms[base + TAGS]) ^ self.words.atoms[base + STEM]
-            self._twins[place] = spare + (self._distinct.find(key) or self._distinct.add(key))
-        return self._twins[place]
+_SENTENCES_PER_SLICE = 256
 
 
 @cython.final
 @cython.cclass
 class TaggerTrainer:
-    """The engine's `Trainer` for `(fold, sentence)` examples, which goes on from a model."""
+    """The engine's `Trainer` for `(fold, sentence)` examples. It goes on from a `State`."""
 
     index = cython.declare(Index, visibility="public")
     learner = cython.declare(Learner, visibility="public")
-    rate = cython.declare(cython.double, visibility="public")
-    margin = cython.declare(cython.double, visibility="public")
-    dropout = cython.declare(cython.uint, visibility="public")
-    mode = cython.declare(cython.uint, visibility="public")
-    _model: Any
-    _counts: TagCounts
+    _rate: cython.double
+    _state: Any
+    _counts: Any
     _example: Example
-    _openers: cython.int[::1]
-    _constrained: cython.bint
     _max_rows: cython.Py_ssize_t
+    _noise: cython.ulonglong  # Decides which features this pass drops.
+    _lattice: Lattice
+    _path: cython.int[::1]
+    _scores: cython.double[::1]
 
-    def __init__(self, model: Any, counts: TagCounts, rate: float) -> None:
-        self._model, self._counts, self.rate = model, counts, rate
-        self.margin, self.dropout = 20, 3
-        self._openers, self._constrained = model.tagset.openers, model.tagset.is_bio
-        self.index, self.learner = model.table.thaw()
-        self.learner.reserve(1, len(model.tagset.tags))
-        self._max_rows = self.index.size - 1 + min(_MAX_FEATURES, _MAX_WEIGHTS // self.learner.stride)
+    def __init__(self, state: Any, counts: Any, rate: cython.double) -> None:
+        self._state, self._counts, self._rate = state, counts, rate
+        labels = len(state.tagset.tags)
+        self.index, self.learner = state.table.thaw()
+        self.learner.reserve(1, labels)
+        self._max_rows = self.index.size + min(_MAX_FEATURES, _MAX_WEIGHTS // labels)
         self._example = Example()
+        self._lattice = Lattice(state.tagset.openers) if state.tagset.is_bio else None
+        self._path, self._scores = zeros("i", 0), zeros("d", labels)
 
     def prepare(self, examples: list[Any]) -> Block:
-        words = Words(self._model.lexicon, self._model.columns, self._counts)
-        return Block(words, examples, self._model.tagset.labels)
+        return Block(self._state, self._counts, examples)
 
     def teach(self, block: Block, epoch: int, random: Random) -> None:
         self._example.reserve(block.features.count)
+        self._noise = random.bits()
+        if self._lattice is not None and len(self._path) < len(block.truths):
+            self._path = grown(self._path, len(block.truths))
         order: cython.int[::1] = random.order(len(block.bounds) - 1)
         at: cython.Py_ssize_t
         first: cython.Py_ssize_t
@@ -151,51 +79,122 @@ class TaggerTrainer:
             last: cython.Py_ssize_t = min(first + _SENTENCES_PER_SLICE, len(order))
             with cython.nogil:
                 for at in range(first, last):
-                    self._teach_sentence(block, order[at], random)
+                    start: cython.Py_ssize_t = block.bounds[order[at]]
+                    stop: cython.Py_ssize_t = block.bounds[order[at] + 1] - 4
+                    if self._lattice is None:
+                        self._teach_words(block, start, stop)
+                    else:
+                        self._search(block, start, stop)
+                        self._correct_path(block, start, stop)
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def _teach_sentence(self, block: Block, number: cython.Py_ssize_t, random: Random) -> cython.int:
+    def _teach_words(
+        self, block: Block, start: cython.Py_ssize_t, stop: cython.Py_ssize_t
+    ) -> cython.int:
         last: cython.int = -1
         before_last: cython.int = -1
         at: cython.Py_ssize_t
-        for at in range(block.bounds[number], block.bounds[number + 1] - 4):
+        for at in range(start, stop):
             block.features.focus(block.entries, at)
             block.features.remember(last, before_last)
-            block.features.every()
-            self._look_up(block.features, random)
+            self._look_up(block.features, at, block.features.count)
             self.learner.score(self._example)
             truth: cython.int = block.truths[at]
-            if self._constrained:
-                truth = self._constrain(truth, last)
-            rival: cython.int = rival_within(self.learner, truth, self.margin)
-            before_last, last = last, truth
+            rival: cython.int = rival_within(self.learner, truth, WORD_MARGIN)
+            lead: cython.double = self.learner.scores[truth] - self.learner.scores[rival]
+            before_last, last = last, rival if lead < 0 else truth
             if rival != truth:
-                if self.learner.scores[rival] > self.learner.scores[truth]:
-                    last = rival
                 self._admit(block.features)
-            if self.mode and rival != truth:
-                on_mistake(self.learner, self._example, truth, rival, self.rate * min(1.0, 0.05 + (self.margin - self.learner.scores[truth] + self.learner.scores[rival]) / (self.mode)))
-                continue
-            on_mistake(self.learner, self._example, truth, rival, self.rate)
+            # A near miss gets a small step.
+            step: cython.double = self._rate * (0.05 + (WORD_MARGIN - lead) / FULL_STEP_LOSS)
+            on_mistake(self.learner, self._example, truth, rival, min(step, 1.0))
         return 0
 
     @cython.cfunc
-    @cython.inline
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def _search(self, block: Block, start: cython.Py_ssize_t, stop: cython.Py_ssize_t) -> cython.int:
+        """Find the best path, with the margin taken from each true label."""
+        self._lattice.start(stop - start)
+        at: cython.Py_ssize_t
+        slot: cython.Py_ssize_t
+        label: cython.Py_ssize_t
+        for at in range(start, stop):
+            block.features.focus(block.entries, at)
+            self._look_up(block.features, at, block.features.count - block.features.history_count)
+            self.learner.score(self._example)
+            for label in range(self.learner.labels):
+                self._scores[label] = self.learner.scores[label]
+            self._scores[block.truths[at]] -= PATH_MARGIN
+            for slot in range(self._lattice.size):
+                block.features.remember(self._lattice.label(slot, 1), self._lattice.label(slot, 2))
+                self._example.size = block.features.with_history(0)
+                self.index.find_all(block.features.keys, self._example.rows, self._example.size)
+                self.learner.score(self._example)
+                for label in range(self.learner.labels):
+                    self.learner.scores[label] += self._scores[label]
+                self._lattice.offer(slot, self.learner.scores)
+            self._lattice.advance()
+        self._lattice.trace(self._path, start)
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def _correct_path(
+        self, block: Block, start: cython.Py_ssize_t, stop: cython.Py_ssize_t
+    ) -> cython.int:
+        """Move towards the true path and away from the found one, wherever their features differ."""
+        self.learner.steps += 1
+        wrong: cython.Py_ssize_t = start - 3  # The last token with the wrong label.
+        at: cython.Py_ssize_t
+        for at in range(start, stop):
+            wrong = at if self._path[at] != block.truths[at] else wrong
+            if at - wrong <= 2:
+                self._move(block, block.truths, start, at, self._rate)
+                self._move(block, self._path, start, at, -self._rate)
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def _move(
+        self,
+        block: Block,
+        path: cython.int[::1],
+        start: cython.Py_ssize_t,
+        at: cython.Py_ssize_t,
+        amount: cython.double,
+    ) -> cython.int:
+        block.features.focus(block.entries, at)
+        block.features.remember(path[at - 1] if at > start else -1, path[at - 2] if at > start + 1 else -1)
+        self._look_up(block.features, at, block.features.count)
+        self._admit(block.features)
+        self.learner.move(self._example, path[at], amount)
+        return 0
+
+    @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def _look_up(self, features: Features, random: Random) -> cython.void:
-        """Make the example from the keys, dropping some at random so that the rest must carry it."""
+    def _look_up(
+        self, features: Features, token: cython.Py_ssize_t, count: cython.Py_ssize_t
+    ) -> cython.void:
+        """Make the example from the token's first `count` features.
+
+        One in 16 is dropped at random, so that the rest learn to do without them.
+        """
+        features.every()
         size: cython.Py_ssize_t = 0
         bits: cython.ulonglong = 0
         at: cython.Py_ssize_t
-        for at in range(features.count):
-            bits = bits >> 4 if at & 15 else random.bits()
+        for at in range(count):
+            bits = bits >> 4 if at & 15 else mix(self._noise ^ token << 12 ^ at)
             key: cython.ulonglong = features.keys[at]
             features.keys[size] = key
             self._example.values[at] = 1
-            size += (key != 0) & (bits & 15 >= self.dropout)
+            size += (key != 0) & (bits & 15 != 0)
         self.index.find_all(features.keys, self._example.rows, size)
         self._example.size = size
 
@@ -214,14 +213,3 @@ class TaggerTrainer:
             size += row != 0
         self._example.size = size
         return self.learner.reserve(self.index.size, 0)
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def _constrain(self, truth: cython.int, last: cython.int) -> cython.int:
-        """Rule out the labels that cannot follow `last`, and return the best truth that can."""
-        label: cython.int
-        for label in range(self.learner.labels):
-            if not may_follow(self._openers[label], label, last):
-                self.learner.scores[label] = FORBIDDEN
-        return truth if may_follow(self._openers[truth], truth, last) else self._openers[truth]

@@ -19,17 +19,20 @@ from perceptext.tagger.counts import FOLDS, TagCounts
 from perceptext.tagger.sentences import checked_examples
 from perceptext.tagger.state import State
 from perceptext.tagger.tagset import check_size
-from perceptext.tagger.templates import MAX_COLUMNS, groups
-from perceptext.tagger.trainer import TaggerTrainer, count_tags
+from perceptext.tagger.templates import MAX_COLUMNS
+from perceptext.tagger.trainer import TaggerTrainer
+from perceptext.tagger.block import count_tags
 from perceptext.tagger.wordmap import WordMap
 
 Example: TypeAlias = tuple[int, list[tuple[str, ...]]]  # A fold and a sentence.
 
 BLOCK_WORDS = 400_000
-X = dict(margin=20, dropout=1, least=0.0, rate=0.3, adapt=8, hrate=0.15, hep=4, mode=60)
+ADAPTING_RATE = 0.2
+LEAST_WEIGHT = 0.3  # Features whose weights all stay below this are not worth their space.
 _EPOCHS = 8
+_FEW_WORDS = 2000  # So little takes more epochs to sink in.
 _MOST_STEPS = 20_000_000  # A corpus so large that it passes this needs fewer epochs.
-_USUAL_SHARPNESS = 0.1  # For a corpus too small to hold any back.
+_USUAL_SHARPNESS = 0.08  # For a corpus too small to hold any back.
 _ENGLISH_WORDS = ("the", "and", "is", "of", "to", "was", "with")
 _tag_of = itemgetter(-1)
 
@@ -102,16 +105,15 @@ def learn_held_out(
     if not sentences:
         return state, None
     state, score = calibrated(state, sentences)
-    return (adapt(state, sentences, seed, None, X["hrate"], X["hep"]) if X["hep"] else state), score
+    return adapt(state, sentences, seed, None), score
 
 
-def adapt(state: State, sentences: Iterable[Any], seed: int, progress: Progress | None, rate=None, ep=None) -> State:
+def adapt(state: State, sentences: Iterable[Any], seed: int, progress: Progress | None) -> State:
     """Go on from a trained model, in small steps so that what it knew stays."""
     survey = Survey(state.columns + 2)
     with spool(survey.examples(sentences), seed) as corpus:
         state = survey.applied(state)
-        epochs = ep or X["adapt"]
-        return _teach(state, corpus, rate or X["rate"], epochs, seed, progress)
+        return _teach(state, corpus, ADAPTING_RATE, epochs_for(corpus.weight), seed, progress)
 
 
 def spool(examples: Iterable[Example], seed: int) -> Spool[Example]:
@@ -121,7 +123,8 @@ def spool(examples: Iterable[Example], seed: int) -> Spool[Example]:
 def epochs_for(words: int, asked: int | None = None) -> int:
     if asked is not None and asked < 1:
         raise DataError(f"The number of epochs must be at least 1, not {asked}.")
-    return int(asked or max(1, min(_EPOCHS, _MOST_STEPS // words)))
+    usual = _EPOCHS if words > _FEW_WORDS else 3 * _EPOCHS
+    return int(asked or max(1, min(usual, _MOST_STEPS // words)))
 
 
 def counted(state: State, corpus: Spool[Example]) -> TagCounts:
@@ -132,10 +135,10 @@ def counted(state: State, corpus: Spool[Example]) -> TagCounts:
 
 
 def finished(state: State, trainer: TaggerTrainer, counts: TagCounts, words: int) -> State:
-    levels = 32767 // sum(map(len, groups(state.columns)))  # So that a score fits in 16 bits.
+    levels = 32767 // sum(map(len, state.templates()))  # So that a score fits in 16 bits.
     seen = WordMap(counts.summaries() | state.lexicon.seen.to_dict())
     return state._replace(
-        table=Table.freeze(trainer.index, trainer.learner, levels, X["least"]),
+        table=Table.freeze(trainer.index, trainer.learner, levels, LEAST_WEIGHT),
         lexicon=state.lexicon._replace(seen=seen),
         rules=state.rules or _rules_for(seen),
         trained_words=state.trained_words + words,
@@ -153,8 +156,6 @@ def _teach(
 ) -> State:
     counts = counted(state, corpus)
     trainer = TaggerTrainer(state, counts, rate)
-    trainer.margin, trainer.dropout = X["margin"], X["dropout"]
-    trainer.mode = X["mode"]
     run_epochs(trainer, corpus, epochs, seed, progress, checkpoint)
     return finished(state, trainer, counts, corpus.weight)
 
