@@ -19,10 +19,12 @@ from typing import Any, NamedTuple
 
 from perceptext import Tagger
 from perceptext.models import bundled_path
+from perceptext.tagger import training
+from perceptext.tagger.holdout import calibrated
 
 TREEBANKS = ("ud-en-ewt", "ud-en-gum-open")
 MODELS = {"english": 0, "english-penn": 1}  # The position of each one's tag in `Word.tags`.
-EPOCHS = 10
+EPOCHS = 8
 LISTED_WORDS = 150_000
 
 
@@ -125,19 +127,25 @@ def as_in_ewt(word: Word) -> Word:
     return word._replace(tags=(word.tags[0], ",")) if differs else word
 
 
-def sentences(folder: Path, position: int) -> Iterator[list[tuple[str, str]]]:
+def sentences(folder: Path, split: str, position: int) -> Iterator[list[tuple[str, str]]]:
     for name in TREEBANKS:
-        for number, words in enumerate(read_treebank(folder / "tagging" / name / "train.conllu.xz")):
+        treebank = read_treebank(folder / "tagging" / name / f"{split}.conllu.xz")
+        for number, words in enumerate(treebank):
             for copy in training_copies(number, list(map(as_in_ewt, words))):
                 yield [(word.form, word.tags[position]) for word in copy]
 
 
 def main(folder: Path) -> None:
-    known = {"clusters": clusters(), "lexicon": lexicon()}
+    """Calibrate a trial model on the dev sets; then train on those too, with that calibration."""
+    blank = training.blank_state(clusters(), lexicon(), "english")
+    options = {"seed": 0, "epochs": EPOCHS, "checkpoint": None, "progress": None, "hold_out": False}
     for name, position in MODELS.items():
-        tagger = Tagger.train(sentences(folder, position), epochs=EPOCHS, **known)
-        tagger.save(bundled_path(name))
-        print(name, tagger, f"{Path(bundled_path(name)).stat().st_size:,} bytes")
+        train, dev = (list(sentences(folder, split, position)) for split in ("train", "dev"))
+        trial, score = calibrated(training.train(blank, train, **options)[0], dev)
+        final, _ = training.train(blank._replace(sharpness=trial.sharpness), train + dev, **options)
+        Tagger(final).save(bundled_path(name))
+        size = Path(bundled_path(name)).stat().st_size
+        print(f"{name}: {size:,} bytes; the trial scored {score.accuracy:.2%} on the dev sets")
 
 
 if __name__ == "__main__":

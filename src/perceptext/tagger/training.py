@@ -28,7 +28,9 @@ Example: TypeAlias = tuple[int, list[tuple[str, ...]]]  # A fold and a sentence.
 
 BLOCK_WORDS = 400_000
 ADAPTING_RATE = 0.2
-LEAST_WEIGHT = 0.3  # Features whose weights all stay below this are not worth their space.
+# On a corpus this large, features whose weights all stay below this are not worth their space.
+_LARGE_CORPUS = 500_000
+_LEAST_WEIGHT = 0.8
 _EPOCHS = 8
 _FEW_WORDS = 2000  # So little takes more epochs to sink in.
 _MOST_STEPS = 20_000_000  # A corpus so large that it passes this needs fewer epochs.
@@ -86,10 +88,12 @@ def train(
     epochs: int | None,
     checkpoint: StrPath | None,
     progress: Progress | None,
+    hold_out: bool = True,
 ) -> tuple[State, Evaluation | None]:
     """Train on all but a few sentences, calibrate and score on those, and then learn them too."""
     survey, reserve = Survey(), Reserve(seed)
-    with spool(reserve.sift(survey.examples(sentences)), seed) as corpus:
+    examples = survey.examples(sentences)
+    with spool(reserve.sift(examples) if hold_out else examples, seed) as corpus:
         state = survey.applied(blank)
         epochs = epochs_for(corpus.weight, epochs)
         saver = None
@@ -136,9 +140,10 @@ def counted(state: State, corpus: Spool[Example]) -> TagCounts:
 
 def finished(state: State, trainer: TaggerTrainer, counts: TagCounts, words: int) -> State:
     levels = 32767 // sum(map(len, state.templates()))  # So that a score fits in 16 bits.
+    least = 0 if state.trained_words else _LEAST_WEIGHT * min(1, words / _LARGE_CORPUS)
     seen = WordMap(counts.summaries() | state.lexicon.seen.to_dict())
     return state._replace(
-        table=Table.freeze(trainer.index, trainer.learner, levels, LEAST_WEIGHT),
+        table=Table.freeze(trainer.index, trainer.learner, levels, least),
         lexicon=state.lexicon._replace(seen=seen),
         rules=state.rules or _rules_for(seen),
         trained_words=state.trained_words + words,

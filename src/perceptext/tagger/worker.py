@@ -1,5 +1,6 @@
 """Take batches from Python objects, through one thread's decoder, and back to Python objects."""
 
+import gc
 from typing import Any
 
 import cython
@@ -52,7 +53,8 @@ class Worker:
     def tag_sents(self, sentences: list[Any], confident: cython.bint) -> list[Any]:
         self.decode_sentences(sentences, False, confident)
         at: cython.Py_ssize_t
-        return [self._pairs(sentences[at], at, confident) for at in range(len(sentences))]
+        with _CollectorPaused():
+            return [self._pairs(sentences[at], at, confident) for at in range(len(sentences))]
 
     def judge(self, sentences: list[Any], confident: cython.bint) -> tuple[list[Any], ...]:
         """Tag checked, tagged sentences, and return what `Tally.add_sentences` takes."""
@@ -68,14 +70,13 @@ class Worker:
         offset: cython.Py_ssize_t = piece[0]
         text: str = piece[1]
         self.decode_text(text, confident)
-        sentences = []
-        sentence: cython.Py_ssize_t
         at: cython.Py_ssize_t
-        for sentence in range(self._tokens.sentence_count):
-            first: cython.Py_ssize_t = self._tokens.sentence_bounds[sentence]
-            last: cython.Py_ssize_t = self._tokens.sentence_bounds[sentence + 1]
-            sentences.append([self._token(text, offset, at, confident) for at in range(first, last)])
-        return sentences
+        with _CollectorPaused():
+            tokens = [self._token(text, offset, at, confident) for at in range(self._tokens.count)]
+            return [
+                tokens[self._tokens.sentence_bounds[at] : self._tokens.sentence_bounds[at + 1]]
+                for at in range(self._tokens.sentence_count)
+            ]
 
     def is_bloated(self) -> bool:
         """Say whether a huge input has left buffers that are not worth keeping."""
@@ -127,6 +128,25 @@ class Worker:
         if confident:
             return _named(ScoredToken, (*fields, self.decoder.confidences[at]))
         return _named(Token, fields)
+
+
+@cython.final
+@cython.cclass
+class _CollectorPaused:
+    """Let the cycle collector see a batch's results once, not after every few hundred.
+
+    Otherwise it takes as long as the tagging. Compiled, the block never gives up the GIL.
+    """
+
+    _was_enabled: cython.bint
+
+    def __enter__(self) -> None:
+        self._was_enabled = gc.isenabled()
+        gc.disable()
+
+    def __exit__(self, kind: object, error: object, traceback: object) -> None:
+        if self._was_enabled:
+            gc.enable()
 
 
 @cython.cfunc
