@@ -10,5 +10,6 @@ cdef class Index:
     cpdef int add(self, unsigned long long key) except -1 nogil
     cdef void find_all(self, unsigned long long[::1] keys, int[::1] rows, Py_ssize_t count) noexcept nogil
     cpdef unsigned long long key(self, int row) noexcept nogil
+    cdef int _find(self, unsigned long long key) noexcept nogil
     cdef Py_ssize_t _slot(self, unsigned long long key) noexcept nogil
     cdef void _make_room(self, Py_ssize_t rows) except *

@@ -53,7 +53,7 @@ class Index:
     @cython.nogil
     @cython.exceptval(check=False)
     def find(self, key: cython.ulonglong) -> cython.int:
-        return self._slots[self._slot(key)] & ROW_BITS
+        return self._find(key)
 
     @cython.cfunc
     @cython.nogil
@@ -64,10 +64,24 @@ class Index:
         """Find the first `count` keys. Faster than one by one, as the waits for memory overlap."""
         at: cython.Py_ssize_t
         for at in range(count):
-            rows[at] = self._slots[keys[at] >> self._shift] & ROW_BITS
-        for at in range(count):
-            if rows[at]:
-                rows[at] = self._slots[self._slot(keys[at])] & ROW_BITS
+            rows[at] = self._find(keys[at])
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _find(self, key: cython.ulonglong) -> cython.int:
+        """Look in the key's four slots without a branch; only a full group needs a search."""
+        key &= KEY_BITS
+        first: cython.Py_ssize_t = key >> self._shift << 2
+        last: cython.ulonglong = self._slots[first + 3]
+        nearest: cython.ulonglong = min(
+            min(self._slots[first] ^ key, self._slots[first + 1] ^ key),
+            min(self._slots[first + 2] ^ key, last ^ key),
+        )
+        if min(nearest >> 24, last):
+            return self._slots[self._slot(key)] & ROW_BITS
+        return 0 if nearest > ROW_BITS else nearest
 
     @cython.ccall
     @cython.nogil
@@ -92,7 +106,7 @@ class Index:
     @cython.exceptval(check=False)
     def _slot(self, key: cython.ulonglong) -> cython.Py_ssize_t:
         """Return the slot that holds the key, or else the empty one where it belongs."""
-        slot: cython.Py_ssize_t = key >> self._shift
+        slot: cython.Py_ssize_t = key >> self._shift << 2
         while self._slots[slot] and (self._slots[slot] ^ key) & KEY_BITS:
             slot = (slot + 1) & (self._slots.shape[0] - 1)
         return slot
@@ -107,7 +121,7 @@ class Index:
             bits += 1
         keys, slots = zeros("Q", 1 << (bits - 1)), zeros("Q", 1 << bits)
         keys[: self.size] = memoryview(self._keys)[: self.size]
-        self._keys, self._slots, self._shift = keys, slots, 64 - bits
+        self._keys, self._slots, self._shift = keys, slots, 66 - bits
         row: cython.int
         for row in range(1, self.size):
             self._slots[self._slot(self._keys[row])] = self._keys[row] | row

@@ -18,7 +18,7 @@ cdef class Decoder:
     cdef Features _features
     cdef Cache _cache
     cdef short[::1] _sums, _scores, _ceilings, _numbers
-    cdef int[::1] _entries, _rows, _openers
+    cdef int[::1] _entries, _rows, _history_rows, _openers
     cdef long long[::1] _sources
     cdef public double sharpness
     cdef bint _confident

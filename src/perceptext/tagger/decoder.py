@@ -56,9 +56,12 @@ class Decoder:
         self.labels, self.confidences = zeros("i", 256), zeros("d", 256)
         stride = self._table.stride
         self._cache = Cache(CACHE_BYTES // (10 * stride + 8 * self._words.width))
-        self._sums, self._scores = zeros("h", 256 * 5 * stride), zeros("h", stride)
+        entries = SPARE + self._cache.capacity
+        self._words.reserve(entries)  # Memory is only taken as the entries are written.
+        self._sums, self._scores = zeros("h", entries * 5 * stride), zeros("h", stride)
         self._entries, self._rows = zeros("i", WINDOW + 4), zeros("i", len(self._features.keys))
         self._sources, self._doubles = zeros("q", 5 + self._features.count), zeros("d", stride)
+        self._history_rows = zeros("i", self._features.history_count)
         self._numbers, self._ceilings = zeros("h", stride), zeros("h", stride)
         label: cython.int
         for label in range(stride):
@@ -129,6 +132,12 @@ class Decoder:
             self._features.focus(self._entries, token - start)
             size = self._features.joint(size)
         self._table.index.find_all(self._features.keys, self._rows, size)
+        # Touch the rows now, so that the waits for them overlap.
+        touched: cython.short = 0
+        for token in range(size):
+            row: cython.Py_ssize_t = self._rows[token] * self._table.stride
+            touched ^= self._table.weights[row] ^ self._table.weights[row + self._table.labels - 1]
+        self._scores[0] = touched
         return 0
 
     @cython.cfunc
@@ -151,9 +160,6 @@ class Decoder:
     def _sum_singles(self, entry: cython.Py_ssize_t) -> cython.int:
         """Work out the entry's row of scores for each of the five slots."""
         stride: cython.Py_ssize_t = self._table.stride
-        if (entry + 1) * 5 * stride > self._sums.shape[0]:
-            with cython.gil:
-                self._sums = grown(self._sums, (entry + 1) * 5 * stride)
         bounds = cython.declare(cython.Py_ssize_t[6])
         bounds[0] = 0
         at: cython.Py_ssize_t
@@ -180,10 +186,11 @@ class Decoder:
         for each in range(joint):
             self._sources[5 + each] = self._rows[at * joint + each] * stride
         self._features.remember(last, before_last)
-        for each in range(self._features.with_history(0)):
-            row: cython.Py_ssize_t = self._table.index.find(self._features.keys[each])
-            self._sources[5 + joint + each] = row * stride
-        _sum_rows(self, 0, 5, 5 + joint + self._features.history_count, self._scores, 0)
+        size: cython.Py_ssize_t = self._features.with_history(0)
+        self._table.index.find_all(self._features.keys, self._history_rows, size)
+        for each in range(size):
+            self._sources[5 + joint + each] = self._history_rows[each] * stride
+        _sum_rows(self, 0, 5, 5 + joint + size, self._scores, 0)
 
     @cython.cfunc
     @cython.inline

@@ -14,6 +14,7 @@ cdef class Words:
     cdef Spelling _spelling
     cdef WordMap _seen, _clusters, _hints, _fixed
 
+    cdef int reserve(self, Py_ssize_t entries) except -1 nogil
     cdef unsigned long long key(self, Tokens tokens, Py_ssize_t token) noexcept nogil
     cpdef int describe(self, Py_ssize_t entry, Tokens tokens, Py_ssize_t token) except -1 nogil
     cdef unsigned long long _column(self, Tokens tokens, Py_ssize_t token, Py_ssize_t column) noexcept nogil

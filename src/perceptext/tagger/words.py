@@ -70,6 +70,15 @@ class Words:
 
     @cython.cfunc
     @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def reserve(self, entries: cython.Py_ssize_t) -> cython.int:
+        if entries * self.width > self.atoms.shape[0]:
+            with cython.gil:
+                self.atoms = grown(self.atoms, entries * self.width)
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
     @cython.exceptval(check=False)
     def key(self, tokens: Tokens, token: cython.Py_ssize_t) -> cython.ulonglong:
         """Hash a token exactly as it is written, with its columns."""
@@ -86,10 +95,8 @@ class Words:
         self, entry: cython.Py_ssize_t, tokens: Tokens, token: cython.Py_ssize_t
     ) -> cython.int:
         """Write the atoms of a token into an entry."""
+        self.reserve(entry + 1)
         base: cython.Py_ssize_t = entry * self.width
-        if base + self.width > self.atoms.shape[0]:
-            with cython.gil:
-                self.atoms = grown(self.atoms, base + self.width)
         self._spelling.read(tokens.texts, tokens.starts[token], tokens.stops[token])
         self.atoms[base + BIAS] = 1
         self.atoms[base + WORD] = self._spelling.part(0, self._spelling.length)
