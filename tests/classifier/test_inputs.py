@@ -28,14 +28,14 @@ def test_any_container_works_and_labels_keep_their_type(container, labels, tmp_p
 
 @pytest.mark.parametrize("missing", [None, float("nan"), np.float32("nan")])
 def test_a_missing_value_is_named_by_its_row(model, missing):
-    with pytest.raises(DataError, match="text in row 5000 .* missing"):
+    with pytest.raises(DataError, match=r"text in row 5000 .* missing"):
         model.classify_many(["fine"] * 5000 + [missing])
-    with pytest.raises(DataError, match="label in row 2 .* missing"):
+    with pytest.raises(DataError, match=r"label in row 2 .* missing"):
         Classifier.train(TEXTS, [1, 1, missing, 0])
 
 
 def test_pandas_own_missing_value_is_named_by_its_row():
-    with pytest.raises(DataError, match="text in row 1 .* missing"):
+    with pytest.raises(DataError, match=r"text in row 1 .* missing"):
         Classifier.train(series(["a", None], dtype="string"), [0, 1])
 
 

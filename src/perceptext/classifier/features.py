@@ -215,7 +215,7 @@ class Reader:
     @cython.nogil
     @cython.exceptval(check=False)
     def split_word(self, texts: Texts, word: cython.Py_ssize_t) -> cython.int:
-        """Put the distinct known fragments of a word of the text in `fragments`. Return its entry."""
+        """Put a word's distinct known fragments in `fragments`, and return its entry."""
         count: cython.Py_ssize_t = self.terms.split_word(texts, word)
         find_mixed(self.features.index, self.terms.fragments, self.fragments.rows, count)
         unknown_mass: cython.int = 0

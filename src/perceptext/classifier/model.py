@@ -61,7 +61,7 @@ class Classifier:
         if epochs is not None:
             _check_count(epochs, "epochs")
         with training.spool(inputs.lessons(texts, labels), seed) as corpus:
-            weights, held_out = training.train(corpus, seed, epochs, checkpoint, progress)
+            weights, held_out = training.train(corpus, int(seed), epochs, checkpoint, progress)
             strongest = Strongest().updated(weights, corpus[0])
         return cls(weights, strongest, held_out)
 

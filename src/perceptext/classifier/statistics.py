@@ -37,7 +37,8 @@ TOP_COUNT = cython.declare(cython.Py_ssize_t, 0x3FFF)  # Higher counts rank as e
 
 def holds_back(text: str, share: float) -> bool:
     """Choose texts by content alone, so that shards agree and copies fall on one side."""
-    return zlib.crc32(text.encode(errors="replace")) < share * 2**32
+    sample = text[:: len(text) // 512 + 1]
+    return zlib.crc32(sample.encode(errors="replace")) < share * 2**32
 
 
 def most_features(labels: int) -> int:

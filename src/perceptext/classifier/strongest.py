@@ -1,4 +1,4 @@
-"""Keep, for each label, the few words that speak most for it. They are all the text that we save."""
+"""Keep, for each label, the few words that speak most for it. We save no other text."""
 
 from __future__ import annotations
 

@@ -5,6 +5,7 @@
 
 from array import array
 from collections.abc import Iterable
+from itertools import chain
 from math import sqrt
 from typing import Any
 
@@ -33,6 +34,7 @@ _MOST_HELD = 5000
 _HELD_CHARACTERS = 10_000_000
 _MOST_HELD_SCORES = 1 << 20
 _LAST_EPOCHS = 2
+_LAST_BLOCKS = 32  # The last epochs have no checkpoints, so they must not take long.
 _STOCK_TEXTS = 10_000
 
 
@@ -45,10 +47,10 @@ def spool(examples: Iterable[tuple[str, Label]], seed: int) -> Spool[tuple[str, 
 
 def _weigh(example: tuple[str, Label]) -> int:
     """Gauge the memory that an example takes in training, where fragments weigh most."""
-    length = len(example[0])
-    if _lacks_spaces(length, example[0].count(" ")):
+    length, opening = len(example[0]), example[0][:200]
+    if _lacks_spaces(len(opening), opening.count(" ")):
         return 100 + 8 * length
-    return 100 + length + 4 * min(length, 200)
+    return 100 + length + 4 * len(opening)
 
 
 def _lacks_spaces(characters: int, spaces: int) -> bool:
@@ -78,15 +80,20 @@ def start(statistics: Statistics) -> Trainer:
 
 def usual_epochs(texts: int) -> int:
     """Return how many epochs to make. A large corpus needs few, and a tiny one can afford many."""
-    return max(3, min(round(400 / sqrt(texts)), 20))
+    return max(3, min(round(360 / sqrt(texts)), 20))
 
 
 def finish(
-    trainer: Trainer, held: Examples, sample: Examples, examples: int, seed: int
+    trainer: Trainer,
+    held: Examples,
+    sample: Iterable[tuple[str, Label]],
+    examples: int,
+    seed: int,
+    progress: Progress | None = None,
 ) -> tuple[Weights, Evaluation | None]:
     """Calibrate and evaluate on the examples that were `held` back, then learn from them too.
 
-    `sample` is an even sample of the others, to go with them, and `examples` counts the corpus.
+    `sample` is all the others, or a large even sample of them, and `examples` counts the corpus.
     This uses the trainer up.
     """
     weights, evaluation = trainer.weights(Curve(_SHARPNESS), examples), None
@@ -94,15 +101,12 @@ def finish(
     if len({text for text, _ in held}) >= _FEWEST_HELD / 2:
         judged = _some(held, _MOST_HELD_SCORES // len(weights.labels), seed)
         weights, evaluation = _calibrate(weights, judged)
-    if held:
-        statistics = Statistics(weights.features.fragments)
-        statistics.add(held)
-        last = _resume(weights, statistics, examples)
-        prepared = last.prepare(held + sample)
-        for epoch in range(_LAST_EPOCHS):
-            last.teach(prepared, epoch, Random(seed, -1, epoch))
-        weights = last.weights(weights.curve, examples)
-    return _stocked(weights, held + sample, seed), evaluation
+    statistics = Statistics(weights.features.fragments)
+    statistics.add(held)
+    last = _resume(weights, statistics, examples)
+    with spool(chain(held, sample), seed) as corpus:
+        run_epochs(last, corpus, _LAST_EPOCHS, ~seed, progress)
+        return _stocked(last.weights(weights.curve, examples), corpus[0], seed), evaluation
 
 
 def _stocked(weights: Weights, sample: Examples, seed: int) -> Weights:
@@ -151,9 +155,21 @@ def train(
     trainer = start(_counted(corpus, _plan_from(corpus[0], corpus.count)))
     epochs = epochs or usual_epochs(corpus.count)
     saved = None if checkpoint is None else Checkpoint(checkpoint, corpus, seed, epochs)
-    run_epochs(trainer, corpus, epochs, seed, progress, saved)
-    sample = [example for example in corpus[0] if not holds_back(example[0], trainer.held_share)]
-    return finish(trainer, _held(corpus, trainer.held_share), sample, corpus.count, seed)
+    blocks = min(len(corpus), _LAST_BLOCKS)
+    share = 1 / (1 + _LAST_EPOCHS * blocks / (epochs * len(corpus)))
+    run_epochs(trainer, corpus, epochs, seed, _part(progress, 0, share), saved)
+    sample = (
+        example
+        for block in range(blocks)
+        for example in corpus[block]
+        if not holds_back(example[0], trainer.held_share)
+    )
+    held = _held(corpus, trainer.held_share)
+    return finish(trainer, held, sample, corpus.count, seed, _part(progress, share, 1))
+
+
+def _part(progress: Progress | None, start: float, stop: float) -> Progress | None:
+    return progress and (lambda done: progress(stop - (stop - start) * (1 - done)))
 
 
 def _held(corpus: Spool[Any], share: float) -> Examples:

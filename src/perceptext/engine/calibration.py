@@ -16,6 +16,7 @@ else:
 
 _DOUBLINGS = 6  # How far the search may go from the guess, each way.
 _BISECTIONS = 10
+_CAUTION = 1.3  # What a mistake counts for, since later data is never quite like the sample.
 _BENDS = (0.0, 0.25, 0.5, 1.0, 2.0, 4.0)
 
 
@@ -88,7 +89,7 @@ class Curve:
     Where some labels in the data are simply wrong, even a wide lead is not a certain one.
     """
 
-    def __init__(self, sharpness: cython.double, bend: cython.double = 0) -> None:
+    def __init__(self, sharpness: cython.double, bend: cython.double = 0.0) -> None:
         self.sharpness, self.bend = sharpness, bend
 
     @cython.cfunc
@@ -138,6 +139,7 @@ def _top_loss(scores: cython.double[::1], truths: cython.int[::1], curve: Curve)
     labels: cython.Py_ssize_t = len(scores) // count
     chances: cython.double[::1] = zeros("d", labels)
     loss: cython.double = 0
+    caution: cython.double = _CAUTION
     example: cython.Py_ssize_t
     label: cython.Py_ssize_t
     for example in range(count):
@@ -148,5 +150,5 @@ def _top_loss(scores: cython.double[::1], truths: cython.int[::1], curve: Curve)
         for label in range(labels):
             top = max(top, chances[label])
         target: cython.double = (chances[truths[example]] == top) * (count + 1.0) / (count + 2)
-        loss -= target * log(top) + (1 - target) * log(1 - top + 1e-9)
+        loss -= target * log(top) + caution * (1 - target) * log(1 - top + 1e-9)
     return loss / count

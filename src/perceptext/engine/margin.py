@@ -7,6 +7,9 @@ if cython.compiled:
 else:
     from perceptext.engine.learner import Example, Learner
 
+# A share of the margin. Among many labels, most are inside it by a hair, and not worth a move.
+NEGLIGIBLE = cython.declare(cython.double, 0.005)
+
 
 @cython.ccall
 @cython.nogil
@@ -42,6 +45,6 @@ def widen_margin(
             break
         rivals, level = above, total / (above + 1)
     for label in range(learner.labels):
-        if learner.scores[label] > level and label != truth:
+        if learner.scores[label] > level + NEGLIGIBLE * margin and label != truth:
             learner.move(example, label, give * (level - learner.scores[label]) / reach)
     learner.move(example, truth, give * (level - goal) / reach)

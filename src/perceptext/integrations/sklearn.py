@@ -37,7 +37,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self._note_classes()
 
     def partial_fit(self, X: Iterable[str], y: Iterable[Any], classes: Any = None) -> Self:
-        """Learn from a batch. Labels may be new; only a first batch of one label needs `classes`."""
+        """Learn from a batch, whose labels may be new. A first one of one label needs `classes`."""
         examples = list(inputs.examples(X, y))
         known = {label for _, label in examples}
         if hasattr(self, "model_"):
