@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice, tee
 from numbers import Integral, Real
-from operator import itemgetter
+from operator import index, itemgetter
 from typing import TYPE_CHECKING, Any, Self
 
 from perceptext.classifier import inputs
@@ -61,7 +61,7 @@ class Classifier:
         if epochs is not None:
             _check_count(epochs, "epochs")
         with training.spool(inputs.lessons(texts, labels), seed) as corpus:
-            weights, held_out = training.train(corpus, int(seed), epochs, checkpoint, progress)
+            weights, held_out = training.train(corpus, index(seed), epochs, checkpoint, progress)
             strongest = Strongest().updated(weights, corpus[0])
         return cls(weights, strongest, held_out)
 

@@ -16,8 +16,10 @@ else:
 
 _DOUBLINGS = 6  # How far the search may go from the guess, each way.
 _BISECTIONS = 10
-_CAUTION = 1.3  # What a mistake counts for, since later data is never quite like the sample.
-_BENDS = (0.0, 0.25, 0.5, 1.0, 2.0, 4.0)
+# Later data is never quite like the sample, so its mistakes count for more: by this share of
+# their number, up to this share of all the examples.
+_CAUTION, _MOST_CAUTION = 0.8, 0.035
+_BENDS = (0.0, 0.25, 0.5, 1.0, 1.5, 2.0, 2.5, 3.0, 4.0)
 
 
 @cython.cfunc
@@ -138,8 +140,9 @@ def _top_loss(scores: cython.double[::1], truths: cython.int[::1], curve: Curve)
     count: cython.Py_ssize_t = len(truths)
     labels: cython.Py_ssize_t = len(scores) // count
     chances: cython.double[::1] = zeros("d", labels)
-    loss: cython.double = 0
-    caution: cython.double = _CAUTION
+    right: cython.double = 0
+    right_loss: cython.double = 0
+    wrong_loss: cython.double = 0
     example: cython.Py_ssize_t
     label: cython.Py_ssize_t
     for example in range(count):
@@ -150,5 +153,8 @@ def _top_loss(scores: cython.double[::1], truths: cython.int[::1], curve: Curve)
         for label in range(labels):
             top = max(top, chances[label])
         target: cython.double = (chances[truths[example]] == top) * (count + 1.0) / (count + 2)
-        loss -= target * log(top) + caution * (1 - target) * log(1 - top + 1e-9)
-    return loss / count
+        right += target
+        right_loss -= target * log(top)
+        wrong_loss -= (1 - target) * log(1 - top + 1e-9)
+    caution: cython.double = min(_CAUTION, _MOST_CAUTION * count / (count - right))
+    return (right_loss + (1 + caution) * wrong_loss) / count
