@@ -25,7 +25,6 @@ if cython.compiled:
     from cython.cimports.perceptext.engine.cache import Cache
     from cython.cimports.perceptext.engine.index import Index
     from cython.cimports.perceptext.engine.learner import Example
-    from cython.cimports.perceptext.engine.lookup import find_mixed
     from cython.cimports.perceptext.text.texts import Texts
 else:
     from math import sqrt
@@ -34,7 +33,6 @@ else:
     from perceptext.engine.cache import Cache
     from perceptext.engine.index import Index
     from perceptext.engine.learner import Example
-    from perceptext.engine.lookup import find_mixed
     from perceptext.text.texts import Texts
 
 BIAS_SIZE = 0.1
@@ -148,7 +146,7 @@ class Reader:
             with cython.gil:
                 self._rows = zeros("i", 2 * self.terms.size)
         self.known.reserve(self.terms.size + 1)
-        find_mixed(self.features.index, self.terms.keys, self._rows, self.terms.size)
+        self.features.index.find_all(self.terms.keys, self._rows, self.terms.size)
         self.known.size = 0
         unknown: cython.longlong = 256 * self._count(0, self.terms.words)
         words: cython.Py_ssize_t = self.known.size
@@ -217,7 +215,7 @@ class Reader:
     def split_word(self, texts: Texts, word: cython.Py_ssize_t) -> cython.int:
         """Put a word's distinct known fragments in `fragments`, and return its entry."""
         count: cython.Py_ssize_t = self.terms.split_word(texts, word)
-        find_mixed(self.features.index, self.terms.fragments, self.fragments.rows, count)
+        self.features.index.find_all(self.terms.fragments, self.fragments.rows, count)
         unknown_mass: cython.int = 0
         known_mass: cython.int = 0
         size: cython.Py_ssize_t = 0

@@ -24,6 +24,8 @@ _ENDED = object()
 
 def rows(values: object, name: str) -> Iterator[Any]:
     """Iterate over a column: a list, a generator, a NumPy array, a pandas Series and so on."""
+    if type(values) is list:
+        return iter(values)
     shape = getattr(values, "shape", (0,))
     if isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable):
         raise InputTypeError(

@@ -228,8 +228,9 @@ def _find_words(
             sign = -1
         begins: cython.ulonglong = kind != previous
         state = (state & begins - 1 ^ letter) * FACTOR & ALL_BITS
-        words += begins & (kind != 0)
-        item: cython.Py_ssize_t = words * (kind != 0)
+        inside: cython.Py_ssize_t = kind != 0
+        words += begins & inside
+        item: cython.Py_ssize_t = words & -inside
         states[item], stops[item] = state, at + 1
         previous = kind
     stops[0] = start
