@@ -80,6 +80,16 @@ def estimator(sample: Sample, method: str) -> Callable[[], object]:
     return partial(getattr(model, method), sample.inputs)
 
 
+def columnar(name: str) -> Prepare:
+    def prepare(sample: Sample) -> Callable[[], object]:
+        import pyarrow
+
+        column = pyarrow.array(sample.lines if sample.tagged else sample.inputs)
+        return partial(ours(f"integrations.arrow.{name}"), column, sample.model)
+
+    return prepare
+
+
 def report(sample: Sample) -> Callable[[], None]:
     examples = [sample.sentences] if sample.tagged else [sample.inputs, sample.labels[::-1]]
     return partial(sample.model.evaluate(*examples).write_report, os.devnull)
@@ -150,6 +160,7 @@ JOBS = {
     "TextBlob's tagger": Job(ENGLISH, "tokens",
         lambda s: each(ours("integrations.textblob.PerceptronTagger")().tag, s.lines), "tag_text"),
     "spaCy's pipe": Job(ENGLISH, HOST, spacy_pipe, "tag_sents"),
+    "Arrow's tag": Job(WORDS, "tokens", columnar("tag"), "tag_text"),
     "Tagger.train": Job(TAGGED, "pairs", lambda s: partial(type(s.model).train, s.sentences)),
     "perceptext train tagger": Job(TAGGED, "process",
         lambda s: cli("train", "tagger", s.file("conllu"), "-o", os.devnull), "Tagger.train"),
@@ -175,6 +186,7 @@ JOBS = {
         partial(estimator, method="predict"), "classify_many"),
     "scikit-learn's predict_proba": Job(TEXTS, "texts",
         partial(estimator, method="predict_proba"), "classify_many"),
+    "Arrow's classify": Job(TEXTS, "texts", columnar("classify"), "classify_many"),
     "Classifier.train": Job(TEXTS, "texts",
         lambda s: partial(type(s.model).train, s.inputs, s.labels), sizes=MANY),
     "perceptext train classifier": Job([SMS], "process",

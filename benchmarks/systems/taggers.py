@@ -63,10 +63,11 @@ class NltkPretrained(Nltk):
 class NltkRaw(System):
     def load(self, path: str) -> None:
         self.nltk = _nltk()
+        self.model = self.nltk.PerceptronTagger()
 
     def one(self, text: str) -> list:
         split = partial(self.nltk.word_tokenize, preserve_line=True)
-        return self.nltk.pos_tag_sents(list(map(split, self.nltk.sent_tokenize(text))))
+        return self.model.tag_sents(list(map(split, self.nltk.sent_tokenize(text))))
 
 
 class Rustling(System):

@@ -32,7 +32,12 @@ def tagger(corpus):
 
 @pytest.fixture(scope="session")
 def chunker(corpus):
-    return Tagger.train([[(w, t, CHUNKS[t]) for w, t in sentence] for sentence in corpus[:200]])
+    """Its words are random, so only the extra column can tell the chunks."""
+    chooser = random.Random(0)
+    return Tagger.train(
+        [(chooser.randbytes(2).hex(), tag, CHUNKS[tag]) for _, tag in sentence]
+        for sentence in corpus[:200]
+    )
 
 
 @pytest.fixture(scope="session")

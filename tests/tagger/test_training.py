@@ -1,4 +1,5 @@
 import pickle
+import random
 
 import numpy as np
 import pytest
@@ -28,7 +29,8 @@ def test_the_same_seed_gives_the_same_bytes_from_any_container(corpus):
 
 
 def test_held_back_sentences_are_scored_and_then_learned(corpus):
-    unique = [[*sentence, (f"w{n}", "XY"[n % 2])] for n, sentence in enumerate(corpus)]
+    chooser = random.Random(0)
+    unique = [[*sentence, (chooser.randbytes(4).hex(), chooser.choice("XY"))] for sentence in corpus]
     tagger = Tagger.train(unique)
 
     assert 0.9 < tagger.held_out.accuracy < 0.98

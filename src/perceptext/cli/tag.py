@@ -10,11 +10,12 @@ Examples:
 """
 
 import argparse
+import sys
 from collections.abc import Iterator
 from itertools import chain
 from typing import Any, TypeAlias
 
-from perceptext.cli import console, loading, options
+from perceptext.cli import console, loading, options, progress
 from perceptext.errors import DataError
 from perceptext.formats import conllu
 from perceptext.formats.opening import name_of, read_chunks
@@ -53,9 +54,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     if args.text is not None and args.input:
         args.usage_error("give either TEXT or -i FILE, not both")
+    if args.output not in (None, "-"):
+        console.check_output(args.output, [args.model, args.lexicon])
     tagger = loading.load_model(args.model, "tagger")
     if args.lexicon:
-        tagger = tagger.with_lexicon(_fixed_tags(args.lexicon))
+        tagger = tagger.with_lexicon(_fixed_tags(args.lexicon, args.encoding))
     path = args.input or "-"
     if args.text is not None:
         results = _tagged(tagger, iter([args.text]), "TEXT", args)
@@ -64,16 +67,15 @@ def run(args: argparse.Namespace) -> None:
     else:
         chunks = read_chunks(path, args.encoding, console.note)
         results = _tagged(tagger, chunks, name_of(path), args)
-    with console.output(args.output) as file:
-        for data in results:
-            file.write(data)
-            file.flush()
+    if args.output or not sys.stdout.isatty():
+        results = progress.counted(results, "bytes")
+    console.write_all(results, args.output)
 
 
-def _fixed_tags(path: str) -> dict[str, str]:
+def _fixed_tags(path: str, encoding: str | None) -> dict[str, str]:
     from perceptext.formats.lexicon import read_lexicon
 
-    lexicon = read_lexicon(path)
+    lexicon = read_lexicon(path, encoding)
     for word, tags in lexicon.items():
         if len(tags) != 1:
             raise DataError(f"{path} gives {word!r} the tags {', '.join(tags)}. Keep one.")
@@ -96,11 +98,11 @@ def _tagged(tagger: Tagger, chunks: Chunks, name: str, args: argparse.Namespace)
 
 
 def _tagged_rows(tagger: Tagger, path: str, args: argparse.Namespace) -> Iterator[bytes]:
-    from perceptext.formats.tagged import read_tagged
+    from perceptext.formats.tagged import read_rows
 
     if args.format:
         args.usage_error("a tagger with extra columns writes a column file, so omit --format")
-    sentences = read_tagged(path, format="columns", encoding=args.encoding, notify=console.note)
+    sentences = read_rows(path, args.encoding, console.note)
     settings = (tagger.columns + 1, args.confidence)
     return tagger.pool.map(_write_rows, in_batches(sentences), settings, args.threads)
 

@@ -20,6 +20,11 @@ _LEAST_SECONDS_BETWEEN_CHECKPOINTS = 1.0
 _WORK_PER_CHECKPOINT = 10  # Train this many times as long as the last checkpoint took to write.
 
 
+def most_rows(labels: int) -> int:
+    """Return how many features a trainer may gather as it goes. This bounds its memory."""
+    return min(1 << 20, (1 << 26) // labels)
+
+
 class Trainer(Protocol):
     """What a task gives the engine, whether it trains in memory, from disk or on a cluster.
 

@@ -15,6 +15,10 @@ ONE_IN = 20
 _BISECTIONS = 7
 
 
+def held_count(sentences: int) -> int:
+    return min(sentences // ONE_IN, MOST_HELD) if sentences >= ONE_IN * LEAST_HELD else 0
+
+
 class Reserve:
     """Once `sift` is exhausted, `held` is an even sample of the stream, or empty if it was short."""
 
@@ -32,7 +36,7 @@ class Reserve:
             if (at := self._random.below(count)) < MOST_HELD:
                 self.held[at], example = example, self.held[at]
             yield example
-        kept = count // ONE_IN if count >= ONE_IN * LEAST_HELD else 0
+        kept = held_count(count)
         shuffled = [self.held[at] for at in self._random.order(len(self.held))]
         self.held = shuffled[:kept]
         yield from shuffled[kept:]

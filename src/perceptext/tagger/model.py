@@ -97,7 +97,7 @@ class Tagger:
         modelfile.save(path, self.pool.state.pack())
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickle, (type(self), self.pool.state.pack())
+        return type(self), (self.pool.state,)
 
     def __repr__(self) -> str:
         return f"<Tagger: {len(self.tags)} tags, trained on {self.pool.state.trained_words:,} words>"
@@ -190,7 +190,3 @@ class Tagger:
     def _explain_mistake(self, mistake: tuple[list[tuple[str, ...]], int]) -> "Explanation":
         sentence, position = mistake
         return self.explain([word[:-1] if self.columns else word[0] for word in sentence], position)
-
-
-def _unpickle(cls: type[Tagger], data: bytes) -> Tagger:
-    return cls.from_file(modelfile.ModelFile(data, "The pickled tagger", "tagger"))

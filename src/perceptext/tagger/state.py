@@ -1,6 +1,6 @@
 """All that defines a tagger, and its form in a model file."""
 
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from perceptext.engine import modelfile
 from perceptext.engine.index import Index
@@ -21,7 +21,7 @@ class State(NamedTuple):
     tagset: TagSet = TagSet([])
     lexicon: Lexicon = Lexicon()
     columns: int = 0
-    rules: str = ""  # The tokenizer's.
+    rules: str = ""  # The tokenizer's; empty until they are chosen.
     sharpness: float = 0.0  # Of the softmax that gives confidences.
     trained_words: int = 0
 
@@ -39,6 +39,9 @@ class State(NamedTuple):
         }
         return modelfile.pack("tagger", settings, {**self.table.arrays(), **self.lexicon.arrays()})
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickle, (self.pack(),)
+
     @classmethod
     def read(cls, stored: modelfile.ModelFile) -> Self:
         tags = stored.distinct("tags", str)
@@ -53,6 +56,10 @@ class State(NamedTuple):
             stored.setting("trained words", int),
         )
         stored.require(0 <= state.columns <= MAX_COLUMNS, "the number of columns")
-        stored.require(state.rules in RULES, "the tokenizer")
+        stored.require(state.rules in ("", *RULES), "the tokenizer")
         stored.require(0 < state.sharpness < 1e6, "the calibration")
         return state
+
+
+def _unpickle(data: bytes) -> State:
+    return State.read(modelfile.ModelFile(data, "The pickled tagger", "tagger"))

@@ -9,6 +9,7 @@ from typing import Any
 import cython
 
 from perceptext.engine.arrays import grown, zeros
+from perceptext.engine.training import most_rows
 
 if cython.compiled:
     from cython.cimports.perceptext.engine.index import Index
@@ -31,9 +32,6 @@ else:
 WORD_MARGIN = cython.declare(cython.double, 40)
 PATH_MARGIN = cython.declare(cython.double, 20)
 FULL_STEP_LOSS = cython.declare(cython.double, 100)
-# New features are ignored past these bounds on memory.
-_MAX_FEATURES = 1 << 20
-_MAX_WEIGHTS = 1 << 26
 _SENTENCES_PER_SLICE = 256
 
 
@@ -59,7 +57,7 @@ class TaggerTrainer:
         labels = len(state.tagset.tags)
         self.index, self.learner = state.table.thaw()
         self.learner.reserve(1, labels)
-        self._max_rows = self.index.size + min(_MAX_FEATURES, _MAX_WEIGHTS // labels)
+        self._max_rows = self.index.size + most_rows(labels)
         self._example = Example()
         self._lattice = Lattice(state.tagset.openers) if state.tagset.is_bio else None
         self._path, self._scores = zeros("i", 0), zeros("d", labels)

@@ -39,7 +39,7 @@ class Worker:
 
     def __init__(self, state: Any) -> None:
         self.decoder = Decoder(state)
-        self._tokens, self._tokenizer, self._rules = self.decoder.tokens, None, state.rules
+        self._tokens, self._tokenizer, self._rules = self.decoder.tokens, None, state.rules or "generic"
         self._tags, self._columns = state.tagset.tags, state.columns
 
     def tag(self, words: Any, confident: cython.bint) -> list[Any]:

@@ -1,0 +1,117 @@
+"""Mix what the shards of a corpus learned in one epoch (McDonald, Hall and Mann 2010).
+
+Weights and changes travel as packed tables. A weight moves by the mean of the changes from those
+shards that changed it: counting the others as well would starve the rare features.
+"""
+
+from typing import Any
+
+import cython
+
+from perceptext.engine import modelfile
+from perceptext.engine.arrays import zeros
+from perceptext.engine.training import most_rows
+
+if cython.compiled:
+    from cython.cimports.perceptext.engine.index import Index
+    from cython.cimports.perceptext.engine.learner import Example, Learner
+    from cython.cimports.perceptext.engine.table import Table
+else:
+    from perceptext.engine.index import Index
+    from perceptext.engine.learner import Example, Learner
+    from perceptext.engine.table import Table
+
+_LEVELS = 32767
+X = {"power": 1.0, "scale": 1.0, "live": 0.0, "byrow": 0}
+
+
+def pack_weights(trainer: Any, live: cython.bint) -> bytes:
+    """Return a trainer's live weights, or else its averaged ones."""
+    learner: Learner = trainer.learner
+    steps = learner.steps
+    if live:
+        learner.steps = 0
+    try:
+        return _pack(trainer.index, learner)
+    finally:
+        learner.steps = steps
+
+
+def load_weights(trainer: Any, packed: bytes) -> None:
+    """Give an untrained trainer these weights."""
+    _put(trainer, _unpack(trainer, packed), trainer.learner, 1)
+
+
+def pack_changes(trainer: Any, start: bytes) -> bytes:
+    """Return how far the averaged weights lie from those that were loaded at the `start`."""
+    learner: Learner = trainer.learner
+    changes: Learner = Learner(trainer.index.size, learner.labels, averaged=False)
+    _put(trainer, _unpack(trainer, start), changes, -1)
+    row: cython.Py_ssize_t
+    label: cython.Py_ssize_t
+    live: cython.double = X["live"]
+    for row in range(trainer.index.size):
+        for label in range(learner.labels):
+            changes.put(row, label, (1 - live) * learner.mean(row, label) + live * learner.weight(row, label) + changes.weight(row, label))
+    return _pack(trainer.index, changes)
+
+
+def mix(trainer: Any, shards: list[bytes], steps: cython.int) -> None:
+    """Apply the shards' changes, and let the result count for `steps` in the average."""
+    learner: Learner = trainer.learner
+    index: Index = trainer.index
+    sums: Learner = Learner(0, learner.labels, averaged=False)
+    voters: Learner = Learner(0, learner.labels, averaged=False)
+    row: cython.int
+    label: cython.int
+    byrow: cython.bint = X["byrow"]
+    for packed in shards:
+        table: Table = _unpack(trainer, packed)
+        rows: cython.int[::1] = _rows(trainer, table)
+        sums.reserve(index.size, 0)
+        voters.reserve(index.size, 0)
+        for row in range(1, table.index.size):
+            for label in range(table.labels if rows[row] else 0):
+                change: cython.double = table.weights[row * table.stride + label] * table.unit
+                if change or byrow:
+                    sums.put(rows[row], label, sums.weight(rows[row], label) + change)
+                    voters.put(rows[row], label, voters.weight(rows[row], label) + 1)
+    example: Example = Example()
+    power: cython.double = X["power"]
+    for label in range(learner.labels if shards else 0):
+        example.clear()
+        for row in range(1, index.size):
+            if voters.weight(row, label):
+                example.add(row, sums.weight(row, label) * power / (voters.weight(row, label) + power - 1))
+        learner.move(example, label, X["scale"])
+    learner.steps += steps
+
+
+def _pack(index: Index, learner: Learner) -> bytes:
+    return modelfile.pack("checkpoint", {}, Table.freeze(index, learner, _LEVELS).arrays())
+
+
+def _unpack(trainer: Any, packed: bytes) -> Table:
+    return Table.read(modelfile.ModelFile(packed, "A shard's weights"), trainer.learner.labels)
+
+
+def _rows(trainer: Any, table: Table) -> Any:
+    """Return the trainer's row for each of the table's; 0 where it has no room for a new one."""
+    index: Index = trainer.index
+    most: cython.Py_ssize_t = most_rows(table.labels)
+    rows: cython.int[::1] = zeros("i", table.index.size)
+    row: cython.int
+    for row in range(1, table.index.size):
+        key: cython.ulonglong = table.index.key(row)
+        rows[row] = index.add(key) if index.size < most else index.find(key)
+    trainer.learner.reserve(index.size, 0)
+    return rows
+
+
+def _put(trainer: Any, table: Table, learner: Learner, sign: cython.double) -> None:
+    rows: cython.int[::1] = _rows(trainer, table)
+    row: cython.Py_ssize_t
+    label: cython.Py_ssize_t
+    for row in range(1, table.index.size):
+        for label in range(table.labels if rows[row] else 0):
+            learner.put(rows[row], label, sign * table.weights[row * table.stride + label] * table.unit)

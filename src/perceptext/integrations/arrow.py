@@ -1,0 +1,130 @@
+"""Label or tag a column of strings from its buffers, with no Python object for each row.
+
+A column is a PyArrow array or chunked array, or a pandas or Polars Series. Nulls stay null.
+"""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from perceptext.engine.threads import ordered_map
+from perceptext.errors import DataError, InputTypeError, MissingExtraError
+from perceptext.text.texts import Texts
+
+if TYPE_CHECKING:
+    from perceptext.classifier.model import Classifier
+    from perceptext.tagger.model import Tagger
+
+try:
+    import pyarrow as pa
+except ImportError:
+    raise MissingExtraError("Working on Arrow columns", "arrow") from None
+
+TOKENS = pa.list_(
+    pa.struct(
+        {"text": pa.string(), "tag": pa.string()}
+        | dict.fromkeys(("start", "end", "sentence"), pa.int32())
+    )
+)
+_BATCH_ROWS = 1 << 14
+_BATCH_BYTES = 1 << 17
+_MOST_TAGGED_BYTES = 1 << 28  # In one row, as a token's offsets have 32 bits.
+
+
+def classify(column: Any, model: "Classifier", threads: int | None = None) -> Any:
+    """Return a `pyarrow.Table` with the `prediction` and its `probability` for each row."""
+    spare: list[Texts] = []
+
+    def work(batch: Any) -> tuple[Any, Any]:
+        try:
+            texts = spare.pop()
+        except IndexError:
+            texts = Texts()
+        texts.add_utf8(*_utf8(batch))
+        numbers, chances = model.best_arrays(texts)
+        texts.clear()
+        spare.append(texts)
+        valid = batch.is_valid().buffers()[1] if batch.null_count else None
+        return _array(pa.int32(), len(batch), valid, numbers), _array(pa.float64(), len(batch), valid, chances)
+
+    results = list(ordered_map(work, _batches(column), threads))
+    numbers = pa.chunked_array([result[0] for result in results], pa.int32())
+    chances = pa.chunked_array([result[1] for result in results], pa.float64())
+    return pa.table({"prediction": labels_of(model).take(numbers), "probability": chances})
+
+
+def labels_of(model: "Classifier") -> Any:
+    """Return the labels as an array. A column has one type, so mixed ones become strings."""
+    mixed = len(set(map(type, model.labels))) > 1
+    return pa.array(map(str, model.labels) if mixed else model.labels)
+
+
+def tag(column: Any, model: "Tagger", threads: int | None = None) -> Any:
+    """Return a `pyarrow.ChunkedArray` with each row's list of tokens, of the type `TOKENS`.
+
+    `start` and `end` count the characters of the row, and `sentence` its sentences, from 0.
+    """
+    from perceptext.tagger.columnar import tag_utf8
+
+    def work(batch: Any) -> Any:
+        data, offsets = _utf8(batch)
+        if offsets[-1] - offsets[0] > _MOST_TAGGED_BYTES:
+            raise DataError(f"A row passes the limit of {_MOST_TAGGED_BYTES:,} bytes. Split it.")
+        flat = model.pool.lend(tag_utf8, (data, offsets), None)
+        count = len(flat["start"])
+        fields = [
+            _array(pa.string(), count, None, flat["spelling_bounds"], flat["spellings"]),
+            pa.array(model.tags).take(_array(pa.int32(), count, None, flat["label"])),
+            *(_array(pa.int32(), count, None, flat[name]) for name in ("start", "end", "sentence")),
+        ]
+        tokens = pa.StructArray.from_arrays(fields, fields=list(TOKENS.value_type))
+        bounds = _array(pa.int32(), len(batch) + 1, None, flat["bounds"])
+        nulls = batch.is_null() if batch.null_count else None
+        return pa.ListArray.from_arrays(bounds, tokens, TOKENS, mask=nulls)
+
+    return pa.chunked_array(list(ordered_map(work, _batches(column), threads)), TOKENS)
+
+
+def _array(kind: Any, length: int, valid: Any, *buffers: Any) -> Any:
+    return pa.Array.from_buffers(kind, length, [valid, *map(pa.py_buffer, buffers)])
+
+
+def _batches(column: Any) -> Iterator[Any]:
+    """Yield the rows as `large_string` arrays that each take a moment to work on."""
+    strings = _strings(column)
+    for start in range(0, len(strings), _BATCH_ROWS):
+        rows = strings.slice(start, _BATCH_ROWS).cast(pa.large_string())
+        rows = rows.chunk(0) if rows.num_chunks == 1 else rows.combine_chunks()
+        offsets, first = _utf8(rows)[1], 0
+        while first < len(rows):
+            stop = max(first + 1, bisect_right(offsets, offsets[first] + _BATCH_BYTES) - 1)
+            yield rows.slice(first, stop - first)
+            first = stop
+
+
+def _strings(column: Any) -> Any:
+    remedy = "Give one column of strings."
+    if isinstance(column, str | bytes):
+        raise InputTypeError(f"Expected a column, but got a {type(column).__name__}. {remedy}")
+    try:
+        if hasattr(column, "__arrow_c_stream__"):
+            column = pa.chunked_array(column)
+        elif not isinstance(column, pa.Array):
+            column = pa.array(column, from_pandas=True)
+    except (pa.ArrowException, TypeError, ValueError) as error:
+        raise InputTypeError(f"The column cannot be read ({error}). {remedy}") from None
+    column = pa.chunked_array([column]) if isinstance(column, pa.Array) else column
+    if column.null_count == len(column):
+        return pa.chunked_array([pa.nulls(len(column), pa.large_string())])
+    kind = column.type.value_type if pa.types.is_dictionary(column.type) else column.type
+    if kind not in (pa.string(), pa.large_string(), pa.string_view()):
+        raise InputTypeError(f"The column holds {column.type}. {remedy}")
+    if kind != column.type:
+        return column.cast(pa.dictionary(column.type.index_type, pa.large_string()))
+    return column
+
+
+def _utf8(rows: Any) -> tuple[Any, Any]:
+    _, offsets, data = rows.buffers()
+    bounds = memoryview(offsets)[8 * rows.offset : 8 * (rows.offset + len(rows) + 1)].cast("q")
+    return memoryview(data or b"").cast("B"), bounds

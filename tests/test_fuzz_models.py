@@ -1,0 +1,112 @@
+"""Damage model files behind a valid checksum: each must be refused, or work without a crash.
+
+PERCEPTEXT_FUZZ_SECONDS makes each test go on for that long. Use it on a build with bounds checks,
+where a stray index is an IndexError.
+"""
+
+import json
+import os
+import random
+import time
+from array import array
+
+import pytest
+
+from perceptext import AveragedPerceptron, Classifier, Perceptron, PerceptextError, Tagger
+from perceptext.engine import modelfile
+
+ROUNDS = 150
+ODD_VALUES = [None, True, -1, 0, 1, 7, 2**31, 2**70, 0.5, 1e308, float("nan"), "", "\ud800", [], {}]
+TEXT = "The dog didn't win 2 free cats. Blorf!"
+WORDS = [("The", "DT"), ("dog", "NN"), ("blorf", "NN")]
+
+
+def tagger():
+    known = {"clusters": {"dog": "011"}, "lexicon": {"cats": "pet"}}
+    sentence = [("The", "DET"), ("dog", "NOUN"), ("win", "VERB")]
+    return Tagger.train([sentence], **known).with_lexicon({"free": "VERB"})
+
+
+def use_tagger(model):
+    model.info()
+    if model.columns:
+        model.explain(WORDS)
+    else:
+        model.explain(TEXT)
+    model.learn([[("cats", *["NN"] * model.columns, "B-X")]])
+    model.tag(WORDS if model.columns else TEXT.split(), confidence=True)
+
+
+def chunker():
+    sentence = [("The", "DT", "B-NP"), ("dog", "NN", "I-NP"), ("ran", "VB", "O")]
+    return Tagger.train([sentence]).with_lexicon({"blorf": "I-NP"})
+
+
+def use_classifier(model):
+    model.info()
+    model.explain(TEXT)
+    model.learn(TEXT, "new")
+    model.top_many([TEXT, ""], 2)
+    model.learn_many(["free dog"], ["other"])
+
+
+def averaged():
+    model = AveragedPerceptron()
+    model.update("a", "b", {"f": 1, ("g", 2): 1})
+    return model
+
+
+def use_averaged(model):
+    repr(model)
+    model.train([({"f": 1, "h": 1}, "c")])
+
+
+KINDS = {
+    "tagger": (tagger, use_tagger),
+    "chunker": (chunker, use_tagger),
+    "classifier": (lambda: Classifier.train(["win free", "the dog", "cats"], [1, 2, 3]), use_classifier),
+    "averaged": (averaged, use_averaged),
+    "binary": (lambda: Perceptron([1, 2]), lambda model: model.observe([1, 1], -1)),
+}
+
+
+def damaged(stored, chooser):
+    settings = json.loads(json.dumps(stored._settings))
+    arrays = {name: array(view.format, view) for name, view in stored._arrays.items()}
+    del arrays["perceptext"]
+    for _ in range(chooser.choice([1, 1, 2, 4])):
+        values, name = chooser.choice(list(arrays.values())), chooser.choice(list(settings))
+        raw = memoryview(values).cast("B")
+        move = chooser.randrange(8)
+        if move < 4 and raw:
+            for _ in range(chooser.choice([1, 8, 200])):
+                raw[chooser.randrange(len(raw))] = chooser.choice([0, 255, 127, 128, chooser.randrange(256)])
+        raw.release()
+        if move == 4:
+            values[chooser.randint(0, len(values)) :] = values[: chooser.randrange(3)]
+        elif move == 5:
+            settings[name] = chooser.choice(ODD_VALUES)
+        elif move > 5 and isinstance(settings[name], list):
+            at = chooser.randint(0, len(settings[name]))
+            others = [*ODD_VALUES, "I-NP", "I-Z", ["x"]]
+            settings[name] = list(settings[name])
+            settings[name][at : at + chooser.randrange(2)] = chooser.sample(others, chooser.randrange(2))
+    return modelfile.pack(stored.kind, settings, arrays)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_damaged_model_is_refused_or_works(kind, tmp_path):
+    make, use = KINDS[kind]
+    model, path = make(), tmp_path / "model"
+    model.save(path)
+    stored, outcomes = modelfile.load(path), []
+    end = time.monotonic() + float(os.environ.get("PERCEPTEXT_FUZZ_SECONDS", 0))
+    while len(outcomes) < ROUNDS or time.monotonic() < end:
+        path.write_bytes(damaged(stored, random.Random(len(outcomes))))
+        try:
+            use(type(model).load(path))
+            outcomes.append("worked")
+        except PerceptextError:
+            outcomes.append("refused")
+
+    assert set(outcomes) == {"worked", "refused"}
