@@ -36,7 +36,13 @@ def mixed_training(bench: Bench) -> Iterator[Table | Target]:
             if count:
                 loss = 100 * (results[0]["score"] - result["score"])
                 yield Target(f"{name}, {count} partitions: points lost", loss, at_most=0.5)
-    columns = {"Corpus": "", "Partitions": "", "Accuracy": ".2%", "Seconds": ".1f", "Model MB": ".1f"}
+    columns = {
+        "Corpus": "",
+        "Partitions": "",
+        "Accuracy": ".2%",
+        "Seconds": ".1f",
+        "Model MB": ".1f",
+    }
     yield Table("Training on Spark", columns, rows)
 
 
@@ -45,14 +51,23 @@ def labelling(bench: Bench) -> Iterator[Table | Target]:
     rows = []
     for job, peer, characters in (("classify", FASTTEXT, 20_000_000), ("tag", NLTK, 5_000_000)):
         corpus = prose(bench, characters, "sentences")
-        measures = {n: partial(labelled, job, n, models.models.get(n), corpus) for n in (OURS, peer)}
+        measures = {
+            n: partial(labelled, job, n, models.models.get(n), corpus) for n in (OURS, peer)
+        }
         results = bench.compare(measures, repeats=1, threads=dict.fromkeys(measures, 2))
         ours, theirs = results[OURS]["seconds"], results[peer]["seconds"]
         rows.append([job, characters / 1e6, ours, peer, theirs, theirs / ours])
         yield Target(f"{job} on Spark, times {peer}", theirs / ours, 5)
     yield Table(
         "Labelling on Spark",
-        {"Job": "", "MB": ".0f", "Ours, s": ".2f", "Peer": "", "Peer, s": ".2f", "Times as fast": ".1f"},
+        {
+            "Job": "",
+            "MB": ".0f",
+            "Ours, s": ".2f",
+            "Peer": "",
+            "Peer, s": ".2f",
+            "Times as fast": ".1f",
+        },
         rows,
         "The peer runs in batches through the same `mapInArrow`, and loads its model once a worker. "
         "The workers are started by a job on one word before the timed one.",

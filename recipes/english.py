@@ -47,7 +47,9 @@ def read_treebank(path: Path) -> Iterator[list[Word]]:
                 form, _, upos, penn, _, head, relation, _, misc = fields
                 start = first if int(number) <= last else int(number)
                 spaced = "SpaceAfter=No" not in misc
-                words.append(Word(form, (upos, penn), int(number), int(head), relation, start, spaced))
+                words.append(
+                    Word(form, (upos, penn), int(number), int(head), relation, start, spaced)
+                )
             elif number.replace("-", "").isdigit():
                 first, last = map(int, number.split("-"))
         yield words

@@ -64,7 +64,10 @@ def use_averaged(model):
 KINDS = {
     "tagger": (tagger, use_tagger),
     "chunker": (chunker, use_tagger),
-    "classifier": (lambda: Classifier.train(["win free", "the dog", "cats"], [1, 2, 3]), use_classifier),
+    "classifier": (
+        lambda: Classifier.train(["win free", "the dog", "cats"], [1, 2, 3]),
+        use_classifier,
+    ),
     "averaged": (averaged, use_averaged),
     "binary": (lambda: Perceptron([1, 2]), lambda model: model.observe([1, 1], -1)),
 }
@@ -80,7 +83,9 @@ def damaged(stored, chooser):
         move = chooser.randrange(8)
         if move < 4 and raw:
             for _ in range(chooser.choice([1, 8, 200])):
-                raw[chooser.randrange(len(raw))] = chooser.choice([0, 255, 127, 128, chooser.randrange(256)])
+                raw[chooser.randrange(len(raw))] = chooser.choice(
+                    [0, 255, 127, 128, chooser.randrange(256)]
+                )
         raw.release()
         if move == 4:
             values[chooser.randint(0, len(values)) :] = values[: chooser.randrange(3)]
@@ -90,7 +95,9 @@ def damaged(stored, chooser):
             at = chooser.randint(0, len(settings[name]))
             others = [*ODD_VALUES, "I-NP", "I-Z", ["x"]]
             settings[name] = list(settings[name])
-            settings[name][at : at + chooser.randrange(2)] = chooser.sample(others, chooser.randrange(2))
+            settings[name][at : at + chooser.randrange(2)] = chooser.sample(
+                others, chooser.randrange(2)
+            )
     return modelfile.pack(stored.kind, settings, arrays)
 
 

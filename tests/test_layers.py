@@ -17,7 +17,9 @@ LAYERS = [
     {"models", "errors"},
 ]
 DEPTHS = {package: depth for depth, layer in enumerate(LAYERS) for package in layer}
-IMPORT = re.compile(r"^ *(?:from|import) (?:cython\.cimports\.)?perceptext(?:\.| import )(\w+)", re.M)
+IMPORT = re.compile(
+    r"^ *(?:from|import) (?:cython\.cimports\.)?perceptext(?:\.| import )(\w+)", re.M
+)
 
 
 def test_imports_point_down_the_layers():

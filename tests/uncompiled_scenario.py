@@ -8,7 +8,9 @@ from perceptext.cli.main import main
 from perceptext.engine import learner
 from perceptext.integrations.nltk import word_tokenize
 
-TEXT = "Dr. Zoë didn’t e-mail a@b.org—or did she?! See https://x.org/a?b=1 😀.\n\n日本語 costs $3.50"
+TEXT = (
+    "Dr. Zoë didn’t e-mail a@b.org—or did she?! See https://x.org/a?b=1 😀.\n\n日本語 costs $3.50"
+)
 TAGGED = [
     "The/DET dog/NOUN did/AUX n't/PART bark/VERB ./PUNCT",
     "Dogs/NOUN bark/VERB at/ADP well-fed/ADJ cats/NOUN …/PUNCT",

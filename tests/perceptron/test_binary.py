@@ -33,7 +33,12 @@ def test_it_learns_a_separable_set_from_arrays():
 
 @pytest.mark.parametrize(
     ("x", "y", "message"),
-    [([1], 1, "1 values"), ([1, 2], 0, r"\+1 or -1"), ([1, np.nan], 1, "finite"), ("12", 1, "number")],
+    [
+        ([1], 1, "1 values"),
+        ([1, 2], 0, r"\+1 or -1"),
+        ([1, np.nan], 1, "finite"),
+        ("12", 1, "number"),
+    ],
 )
 def test_a_bad_instance_is_refused(x, y, message):
     with pytest.raises(PerceptextError, match=message):

@@ -16,7 +16,9 @@ def test_it_learns_to_use_the_context(tagger, corpus):
     assert tagger.evaluate(corpus[200:]).accuracy == 1
 
 
-@pytest.mark.parametrize("sentence", [[("a", "X"), ("b", "y"), ("c", "x")], [("猫", "名詞"), ("が", "")]])
+@pytest.mark.parametrize(
+    "sentence", [[("a", "X"), ("b", "y"), ("c", "x")], [("猫", "名詞"), ("が", "")]]
+)
 def test_any_tag_set_trains_even_from_a_few_words(sentence):
     assert Tagger.train([sentence]).tag(words_of(sentence)) == sentence
 
@@ -30,7 +32,9 @@ def test_the_same_seed_gives_the_same_bytes_from_any_container(corpus):
 
 def test_held_back_sentences_are_scored_and_then_learned(corpus):
     chooser = random.Random(0)
-    unique = [[*sentence, (chooser.randbytes(4).hex(), chooser.choice("XY"))] for sentence in corpus]
+    unique = [
+        [*sentence, (chooser.randbytes(4).hex(), chooser.choice("XY"))] for sentence in corpus
+    ]
     tagger = Tagger.train(unique)
 
     assert 0.9 < tagger.held_out.accuracy < 0.98
@@ -93,7 +97,10 @@ def test_learning_adds_a_tag_and_keeps_the_rest():
     tagger = Tagger.english()
     frames = ["Take {} with food .", "She was given {} today .", "{} can help ."]
     lessons = [
-        [(word, "DRUG" if word == drug else tag) for word, tag in tagger.tag(frame.format(drug).split())]
+        [
+            (word, "DRUG" if word == drug else tag)
+            for word, tag in tagger.tag(frame.format(drug).split())
+        ]
         for drug in ("aspirin", "ibuprofen", "warfarin")
         for frame in frames
     ]

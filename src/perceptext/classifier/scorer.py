@@ -88,7 +88,7 @@ class Scorer:
         self._reader = Reader(self._features, capacity)
         self._words.reserve(len(self._reader.entries))
         self._bias = self._table.index.find(BIAS)
-        self._cached = Table(Index(), width, 1)
+        self._cached = Table(Index(), width, 1, False)
         self._cached.reserve(capacity, width)
         if self._stock:
             rows = self._stock["word scores"]

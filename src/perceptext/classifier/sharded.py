@@ -10,7 +10,7 @@ from perceptext.classifier.statistics import Statistics, holds_back
 from perceptext.classifier.strongest import Strongest
 from perceptext.classifier.trainer import Trainer
 from perceptext.engine import mixing
-from perceptext.engine.cluster import Cluster, run_epochs
+from perceptext.engine.cluster import Cluster, mixed_epochs, run_epochs
 from perceptext.engine.training import Progress
 
 _SAMPLE_CHARACTERS = 5_000_000  # Over all shards, for the last steps.
@@ -26,13 +26,14 @@ def train(cluster: Cluster, seed: int, epochs: int | None, progress: Progress | 
         statistics.merge(more)
     blank = training.start(statistics)
     new_trainer = partial(Trainer, blank.features, blank.labels, blank.held_share)
-    epochs = epochs or training.usual_epochs(texts)
+    epochs = epochs or mixed_epochs(training.usual_epochs(texts))
     spool = partial(training.spool, seed=seed)
     trainer = run_epochs(cluster, new_trainer, spool, epochs, seed, progress)
     each = 1 + _SAMPLE_CHARACTERS * texts // (characters + 100 * texts) // len(totals)
     weights = mixing.pack_weights(trainer, live=False)
     model, held_out = cluster.gather(
-        partial(_choose, blank.held_share, each), partial(_finish, new_trainer, weights, texts, seed)
+        partial(_choose, blank.held_share, each),
+        partial(_finish, new_trainer, weights, texts, seed),
     )
     model.held_out = held_out
     return model
@@ -47,7 +48,7 @@ def _totals(examples: Iterator[Any]) -> tuple[int, int, int]:
 
 def _count(plan: Statistics, seed: int, examples: Iterator[Any]) -> Statistics:
     with training.spool(examples, seed) as shard:
-        return training._counted(shard, Statistics(plan.fragments, plan.held_share))
+        return training.counted(shard, Statistics(plan.fragments, plan.held_share))
 
 
 def _choose(share: float, others: int, examples: Iterator[Any]) -> Iterator[Any]:

@@ -152,7 +152,7 @@ def train(
     checkpoint: StrPath | None,
     progress: Progress | None,
 ) -> tuple[Weights, Evaluation | None]:
-    trainer = start(_counted(corpus, _plan_from(corpus[0], corpus.count)))
+    trainer = start(counted(corpus, _plan_from(corpus[0], corpus.count)))
     epochs = epochs or usual_epochs(corpus.count)
     saved = None if checkpoint is None else Checkpoint(checkpoint, corpus, seed, epochs)
     blocks = min(len(corpus), _LAST_BLOCKS)
@@ -189,7 +189,7 @@ def train_further(
 ) -> Weights:
     """Return new weights that start from `weights` and have learned from a corpus."""
     examples = weights.examples + corpus.count
-    statistics = _counted(corpus, Statistics(weights.features.fragments))
+    statistics = counted(corpus, Statistics(weights.features.fragments))
     trainer = _resume(weights, statistics, examples)
     # Examples of only a few labels all push one way, and nothing pushes back. So they settle for a
     # narrow margin, and the more of them there are, the narrower.
@@ -205,7 +205,7 @@ def _plan_from(sample: Examples, texts: int) -> Statistics:
     return plan(texts, characters * texts // len(sample), spaces * texts // len(sample))
 
 
-def _counted(corpus: Spool[Any], statistics: Statistics) -> Statistics:
+def counted(corpus: Spool[Any], statistics: Statistics) -> Statistics:
     for block in range(len(corpus)):
         statistics.add(corpus[block])
     return statistics

@@ -33,7 +33,9 @@ def write_all(pieces: Iterable[str | bytes], path: str | None = None) -> None:
     """Write UTF-8, passing on each piece at once, since a program may be waiting for it."""
     with output(path) as file:
         for piece in pieces:
-            data = memoryview(piece.encode("utf-8", "backslashreplace") if isinstance(piece, str) else piece)
+            data = memoryview(
+                piece.encode("utf-8", "backslashreplace") if isinstance(piece, str) else piece
+            )
             while data:  # Under `python -u` there is no buffer, and a write may be partial.
                 data = data[file.write(data) or 0 :]
             file.flush()

@@ -32,7 +32,9 @@ _TAG_COLUMNS = ("upos", "xpos", "feats", "deprel")
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("text", nargs="?", metavar="TEXT", help="default: read standard input")
-    parser.add_argument("-i", "--input", metavar="FILE", help="raw text or CoNLL-U; may be compressed")
+    parser.add_argument(
+        "-i", "--input", metavar="FILE", help="raw text or CoNLL-U; may be compressed"
+    )
     parser.add_argument(
         "-m", "--model", default="english", help=f"{loading.MODEL_HELP} (default: english)"
     )

@@ -1,7 +1,8 @@
 """Mix what the shards of a corpus learned in one epoch (McDonald, Hall and Mann 2010).
 
-Weights and changes travel as packed tables. A weight moves by the mean of the changes from those
-shards that changed it: counting the others as well would starve the rare features.
+Weights and changes travel as packed tables. If n shards changed a weight, it moves by the sum of
+their changes times 2 / (n + 1). A plain mean over all shards would starve the rare features, and
+more than twice the mean makes the common ones swing ever wider.
 """
 
 from typing import Any
@@ -22,7 +23,6 @@ else:
     from perceptext.engine.table import Table
 
 _LEVELS = 32767
-X = {"power": 1.0, "scale": 1.0, "live": 0.0, "byrow": 0}
 
 
 def pack_weights(trainer: Any, live: cython.bint) -> bytes:
@@ -30,7 +30,7 @@ def pack_weights(trainer: Any, live: cython.bint) -> bytes:
     learner: Learner = trainer.learner
     steps = learner.steps
     if live:
-        learner.steps = 0
+        learner.steps = 0  # With no steps, the mean is the live weight.
     try:
         return _pack(trainer.index, learner)
     finally:
@@ -43,16 +43,15 @@ def load_weights(trainer: Any, packed: bytes) -> None:
 
 
 def pack_changes(trainer: Any, start: bytes) -> bytes:
-    """Return how far the averaged weights lie from those that were loaded at the `start`."""
+    """Return how far the live weights lie from those that were loaded at the `start`."""
     learner: Learner = trainer.learner
     changes: Learner = Learner(trainer.index.size, learner.labels, averaged=False)
     _put(trainer, _unpack(trainer, start), changes, -1)
     row: cython.Py_ssize_t
     label: cython.Py_ssize_t
-    live: cython.double = X["live"]
     for row in range(trainer.index.size):
         for label in range(learner.labels):
-            changes.put(row, label, (1 - live) * learner.mean(row, label) + live * learner.weight(row, label) + changes.weight(row, label))
+            changes.put(row, label, learner.weight(row, label) + changes.weight(row, label))
     return _pack(trainer.index, changes)
 
 
@@ -64,7 +63,6 @@ def mix(trainer: Any, shards: list[bytes], steps: cython.int) -> None:
     voters: Learner = Learner(0, learner.labels, averaged=False)
     row: cython.int
     label: cython.int
-    byrow: cython.bint = X["byrow"]
     for packed in shards:
         table: Table = _unpack(trainer, packed)
         rows: cython.int[::1] = _rows(trainer, table)
@@ -73,17 +71,16 @@ def mix(trainer: Any, shards: list[bytes], steps: cython.int) -> None:
         for row in range(1, table.index.size):
             for label in range(table.labels if rows[row] else 0):
                 change: cython.double = table.weights[row * table.stride + label] * table.unit
-                if change or byrow:
+                if change:
                     sums.put(rows[row], label, sums.weight(rows[row], label) + change)
                     voters.put(rows[row], label, voters.weight(rows[row], label) + 1)
     example: Example = Example()
-    power: cython.double = X["power"]
-    for label in range(learner.labels if shards else 0):
+    for label in range(learner.labels):
         example.clear()
         for row in range(1, index.size):
             if voters.weight(row, label):
-                example.add(row, sums.weight(row, label) * power / (voters.weight(row, label) + power - 1))
-        learner.move(example, label, X["scale"])
+                example.add(row, sums.weight(row, label) * 2 / (voters.weight(row, label) + 1))
+        learner.move(example, label, 1)
     learner.steps += steps
 
 
@@ -114,4 +111,6 @@ def _put(trainer: Any, table: Table, learner: Learner, sign: cython.double) -> N
     label: cython.Py_ssize_t
     for row in range(1, table.index.size):
         for label in range(table.labels if rows[row] else 0):
-            learner.put(rows[row], label, sign * table.weights[row * table.stride + label] * table.unit)
+            learner.put(
+                rows[row], label, sign * table.weights[row * table.stride + label] * table.unit
+            )

@@ -29,6 +29,7 @@ _SETTINGS = "perceptext"
 _REMEDY = "Restore it from a backup or train it again."
 _TYPES = {
     "B": ("uint8", "U8"),
+    "b": ("int8", "I8"),
     "h": ("int16", "I16"),
     "i": ("int32", "I32"),
     "I": ("uint32", "U32"),

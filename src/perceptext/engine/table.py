@@ -5,6 +5,7 @@ A model predicts from the same integers that it saves, so a loaded model gives t
 
 from __future__ import annotations
 
+from array import array
 from typing import Any
 
 import cython
@@ -25,12 +26,36 @@ class Table:
     """A feature's weight for a label is `unit * weights[index.find(key) * stride + label]`.
 
     Row 0 is zero, and so is the padding that makes a row a whole number of 16-byte vectors.
+    A `narrow` table has 8-bit `bytes` instead of `weights`, so that more of it stays in the
+    processor's cache. It cannot `score`, grow or change.
     """
 
-    def __init__(self, index: Index, labels: cython.Py_ssize_t, unit: cython.double) -> None:
-        self.index, self.labels, self.unit = index, labels, unit
+    def __init__(
+        self, index: Index, labels: cython.Py_ssize_t, unit: cython.double, narrow: cython.bint
+    ) -> None:
+        self.index, self.labels, self.unit, self.narrow = index, labels, unit, narrow
         self.stride = _stride(labels)
-        self.weights = zeros("h", index.size * self.stride)
+        self.weights = zeros("h", 0 if narrow else index.size * self.stride)
+        self.bytes = zeros("b", index.size * self.stride if narrow else 0)
+
+    @cython.ccall
+    @cython.inline
+    @cython.exceptval(check=False)
+    def level(self, row: cython.Py_ssize_t, label: cython.Py_ssize_t) -> cython.int:
+        """Return a weight, in units."""
+        cell: cython.Py_ssize_t = row * self.stride + label
+        return self.bytes[cell] if self.narrow else self.weights[cell]
+
+    @cython.cfunc
+    @cython.inline
+    @cython.exceptval(check=False)
+    def _set(
+        self, row: cython.Py_ssize_t, label: cython.Py_ssize_t, level: cython.int
+    ) -> cython.void:
+        if self.narrow:
+            self.bytes[row * self.stride + label] = level
+        else:
+            self.weights[row * self.stride + label] = level
 
     @staticmethod
     def freeze(
@@ -56,13 +81,13 @@ class Table:
         for row in range(1, index.size):
             if peaks[row] >= least:
                 kept.add(index.key(row))
-        table: Table = Table(kept, learner.labels, unit)
-        start: cython.Py_ssize_t = 0
+        table: Table = Table(kept, learner.labels, unit, levels <= 127)
+        place: cython.Py_ssize_t = 0
         for row in range(1, index.size):
             if peaks[row] >= least:
-                start += table.stride
+                place += 1
                 for label in range(learner.labels):
-                    table.weights[start + label] = _nearest(learner.mean(row, label) / unit)
+                    table._set(place, label, _nearest(learner.mean(row, label) / unit))
         return table
 
     def thaw(self, *, averaged: cython.bint = True) -> tuple[Index, Learner]:
@@ -77,8 +102,8 @@ class Table:
         label: cython.Py_ssize_t
         for row in range(self.index.size):
             for label in range(self.labels):
-                if self.weights[row * self.stride + label]:
-                    learner.put(row, label, self.weights[row * self.stride + label] * self.unit)
+                if self.level(row, label):
+                    learner.put(row, label, self.level(row, label) * self.unit)
 
     @cython.ccall
     @cython.nogil
@@ -154,24 +179,24 @@ class Table:
         label: cython.Py_ssize_t
         for row in range(1, self.index.size):
             for label in range(self.labels):
-                if self.weights[row * self.stride + label]:
+                if self.level(row, label):
                     masks[(row - 1) * mask_bytes + (label >> 3)] |= 1 << (label & 7)
-                    values[count] = self.weights[row * self.stride + label]
+                    values[count] = self.level(row, label)
                     count += 1
         unit = zeros("d", 1)
         unit[0] = self.unit
-        weights = memoryview(values)[:count]
+        weights = array("b", memoryview(values)[:count]) if self.narrow else memoryview(values)[:count]
         return {"keys": self.index.keys(), "masks": masks, "weights": weights, "unit": unit}
 
     @staticmethod
-    def read(stored: Any, labels: cython.Py_ssize_t) -> Table:
+    def read(stored: Any, labels: cython.Py_ssize_t, narrow: cython.bint = False) -> Table:
         """Rebuild a table from its `arrays` in a `ModelFile`, checking every size."""
         unit = stored.array("unit", "d", 1)[0]
         stored.require(1e-30 < unit < 1e30, "the unit of the weights")
         index: Index = read_index(stored)
         masks = stored.array("masks", "B", (index.size - 1) * ((labels + 7) // 8))
-        table: Table = Table(index, labels, unit)
-        stored.require(_unpack(table, masks, stored.array("weights", "h")), "the weights")
+        table: Table = Table(index, labels, unit, narrow)
+        stored.require(_unpack(table, masks, stored.array("weights", "b" if narrow else "h")), "the weights")
         return table
 
 
@@ -238,9 +263,12 @@ def _nearest(value: cython.double) -> cython.int:
 
 
 @cython.cfunc
-def _unpack(table: Table, masks: cython.uchar[::1], values: cython.short[::1]) -> cython.bint:
+def _unpack(table: Table, masks: cython.uchar[::1], values: Any) -> cython.bint:
     """Spread the values over the cells that the masks name, and say whether the two agreed."""
     mask_bytes: cython.Py_ssize_t = (table.labels + 7) // 8
+    small: cython.schar[::1] = values if table.narrow else table.bytes
+    large: cython.short[::1] = table.weights if table.narrow else values
+    count: cython.Py_ssize_t = len(values)
     used: cython.Py_ssize_t = 0
     row: cython.Py_ssize_t
     byte: cython.Py_ssize_t
@@ -252,9 +280,9 @@ def _unpack(table: Table, masks: cython.uchar[::1], values: cython.short[::1]) -
                 label: cython.Py_ssize_t = 8 * byte + (
                     4 * (lowest & 0xF0 != 0) + 2 * (lowest & 0xCC != 0) + (lowest & 0xAA != 0)
                 )
-                if label >= table.labels or used == values.shape[0]:
+                if label >= table.labels or used == count:
                     return False
-                table.weights[row * table.stride + label] = values[used]
+                table._set(row, label, small[used] if table.narrow else large[used])
                 used += 1
                 mask ^= lowest
-    return used == values.shape[0]
+    return used == count

@@ -45,7 +45,9 @@ def classify(column: Any, model: "Classifier", threads: int | None = None) -> An
         texts.clear()
         spare.append(texts)
         valid = batch.is_valid().buffers()[1] if batch.null_count else None
-        return _array(pa.int32(), len(batch), valid, numbers), _array(pa.float64(), len(batch), valid, chances)
+        return _array(pa.int32(), len(batch), valid, numbers), _array(
+            pa.float64(), len(batch), valid, chances
+        )
 
     results = list(ordered_map(work, _batches(column), threads))
     numbers = pa.chunked_array([result[0] for result in results], pa.int32())

@@ -53,7 +53,7 @@ def train_classifier(
     from perceptext.classifier import sharded
 
     rows = df.select(_column(df, text_column, types.StringType()), _column(df, label_column))
-    with _sharded(rows, _labelled_texts, partitions, seed) as cluster:
+    with _sharded(rows, _labelled_texts, seed, epochs, partitions) as cluster:
         return sharded.train(cluster, seed, epochs, progress)
 
 
@@ -76,7 +76,7 @@ def train_tagger(
     blank = training.blank_state(clusters, lexicon, tokenizer)
     strings = types.ArrayType(types.StringType())
     rows = df.select(_column(df, words_column, strings), _column(df, tags_column, strings))
-    with _sharded(rows, _tagged_sentences, partitions, seed) as cluster:
+    with _sharded(rows, _tagged_sentences, seed, epochs, partitions) as cluster:
         return sharded.train(cluster, blank, seed, epochs, progress)
 
 
@@ -86,7 +86,9 @@ def _column(df: DataFrame, name: str, kind: types.DataType | None = None) -> Any
         raise DataError(f"Name one of the DataFrame's columns, {df.columns}, and not {name!r}.")
     found = df.schema[name].dataType.simpleString()
     if kind and found != kind.simpleString():
-        raise InputTypeError(f"The column {name!r} holds {found}. Cast it to {kind.simpleString()}.")
+        raise InputTypeError(
+            f"The column {name!r} holds {found}. Cast it to {kind.simpleString()}."
+        )
     return df["`" + name.replace("`", "``") + "`"]
 
 
@@ -133,16 +135,20 @@ def _tagged_sentences(sentences: list[Any], tag_lists: list[Any]) -> Iterator[An
 
 @contextmanager
 def _sharded(
-    rows: DataFrame, decode: Callable[..., Any], partitions: int | None, seed: int
+    rows: DataFrame,
+    decode: Callable[..., Any],
+    seed: int,
+    epochs: int | None,
+    partitions: int | None,
 ) -> Iterator["_Shards"]:
     """Deal and order the rows by their content alone.
 
     So a shard is an even sample however the input was sorted, and a retried task sees the same.
     """
+    if any(count is not None and count < 1 for count in (epochs, partitions)):
+        raise DataError("The numbers of epochs and partitions must be at least 1.")
     if partitions is None:
         partitions = rows.select(functions.spark_partition_id()).distinct().count() or 1
-    if partitions < 1:
-        raise DataError(f"The number of partitions must be at least 1, not {partitions}.")
     lot = functions.xxhash64(functions.lit(int(seed)), "x", "y")
     dealt = rows.toDF("x", "y").repartition(partitions, lot).sortWithinPartitions(lot, "x", "y")
     dealt.persist()

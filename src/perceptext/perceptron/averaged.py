@@ -30,7 +30,10 @@ class AveragedPerceptron(NamedLearner):
     """
 
     def train(
-        self, examples: Iterable[tuple[Mapping[Any, float], Hashable]], epochs: int = 5, seed: int = 0
+        self,
+        examples: Iterable[tuple[Mapping[Any, float], Hashable]],
+        epochs: int = 5,
+        seed: int = 0,
     ) -> None:
         """Shuffle, predict and update, once an epoch; then average."""
         pairs = list(examples)
@@ -88,14 +91,20 @@ class AveragedPerceptron(NamedLearner):
     def load(cls, path: StrPath) -> Self:
         stored = modelfile.load(path, _KIND)
         try:
-            names = [list(map(_restored, stored.setting(key, list))) for key in ("features", "labels")]
+            names = [
+                list(map(_restored, stored.setting(key, list))) for key in ("features", "labels")
+            ]
             return cls()._restore(names[0], names[1], stored)
         except (TypeError, DataError, RecursionError):
             stored.require(False, "the features or labels")
             raise
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (), (list(self._rows), self._labels, modelfile.pack(_KIND, {}, self._arrays()))
+        return (
+            type(self),
+            (),
+            (list(self._rows), self._labels, modelfile.pack(_KIND, {}, self._arrays())),
+        )
 
     def __setstate__(self, state: tuple[list[Any], list[Any], bytes]) -> None:
         self._restore(state[0], state[1], modelfile.ModelFile(state[2], "The pickled model", _KIND))
@@ -138,7 +147,9 @@ def _storable(name: Any) -> Any:
         return name.item()
     if name is None or isinstance(name, str | int | float):
         return name
-    raise DataError(f"Cannot save {name!r}. Name features and labels by strings, numbers or tuples.")
+    raise DataError(
+        f"Cannot save {name!r}. Name features and labels by strings, numbers or tuples."
+    )
 
 
 def _restored(name: Any) -> Any:

@@ -64,7 +64,9 @@ class NamedLearner:
         if isinstance(features, str):
             raise InputTypeError("Features come as a dict, such as {'word=dog': 1}, not as a str.")
         true: cython.int = self._number(truth)
-        guessed: cython.int = true if guess is truth else -1 if guess is None else self._number(guess)
+        guessed: cython.int = (
+            true if guess is truth else -1 if guess is None else self._number(guess)
+        )
         example: Example = self._borrow()
         if true != guessed:
             for feature in features:

@@ -10,6 +10,7 @@ from typing import Any
 import cython
 
 from perceptext.engine.arrays import grown, zeros
+from perceptext.tagger.counts import TAG_BITS
 from perceptext.tagger.templates import Atom
 from perceptext.tagger.words import AFTER_ENTRY, BEFORE_ENTRY, FIRST_ENTRY
 
@@ -34,6 +35,9 @@ BEFORE = cython.declare(cython.int, BEFORE_ENTRY)
 AFTER = cython.declare(cython.int, AFTER_ENTRY)
 SPARE = cython.declare(cython.int, FIRST_ENTRY - 1)  # Entries before the cache's first.
 FIXED_TAG = cython.declare(cython.int, Atom.FIXED_TAG)
+TOP_TAG = cython.declare(cython.int, Atom.TOP_TAG)
+ONE_TAG = cython.declare(cython.int, (1 << TAG_BITS) - 1)
+UNFORESEEN = cython.declare(cython.int, -2)
 INSISTENCE = cython.declare(cython.double, 1e7)  # Outweighs any score.
 LOWEST = cython.declare(cython.short, -32768)
 HIGHEST = cython.declare(cython.short, 32767)
@@ -44,6 +48,7 @@ HIGHEST = cython.declare(cython.short, 32767)
 class Decoder:
     """One thread's workspace: fill `tokens`, call `decode`, and read `labels`.
 
+    Tokens that are written alike nearly always get the same small number in `kinds`.
     Scores are 16-bit; the table's weights are small enough that no sum overflows.
     """
 
@@ -53,7 +58,7 @@ class Decoder:
         self._words = Words(state.lexicon, state.columns)
         self._features = Features(self._words, state.templates(), WINDOW)
         self.tokens = Tokens()
-        self.labels, self.confidences = zeros("i", 256), zeros("d", 256)
+        self.labels, self.confidences, self.kinds = zeros("i", 256), zeros("d", 256), zeros("i", 256)
         stride = self._table.stride
         self._cache = Cache(CACHE_BYTES // (10 * stride + 8 * self._words.width))
         entries = SPARE + self._cache.capacity
@@ -62,12 +67,13 @@ class Decoder:
         self._entries, self._rows = zeros("i", WINDOW + 4), zeros("i", len(self._features.keys))
         self._sources, self._doubles = zeros("q", 5 + self._features.count), zeros("d", stride)
         self._history_rows = zeros("i", self._features.history_count)
+        self._guesses = zeros("i", WINDOW + 2)
         self._numbers, self._ceilings = zeros("h", stride), zeros("h", stride)
         label: cython.int
         for label in range(stride):
             self._numbers[label] = min(label, self._table.labels - 1)
             self._ceilings[label] = HIGHEST if label < self._table.labels else LOWEST  # Padding.
-        self._lattice = Lattice(self._openers) if state.tagset.is_bio else None
+        self._lattice, self._searching = Lattice(self._openers), state.tagset.is_bio
         self._sum_singles(BEFORE)
         self._sum_singles(AFTER)
 
@@ -76,6 +82,7 @@ class Decoder:
         """Set each token's label and, if `confident`, the probability that it is right."""
         if self.tokens.count > len(self.labels):
             self.confidences = grown(self.confidences, self.tokens.count)
+            self.kinds = grown(self.kinds, self.tokens.count)
             self.labels = grown(self.labels, self.tokens.count)
         self._confident = confident
         at: cython.Py_ssize_t
@@ -87,27 +94,29 @@ class Decoder:
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def _sentence(self, first: cython.Py_ssize_t, end: cython.Py_ssize_t) -> cython.int:
-        if self._lattice is not None:
+        if self._searching:
             self._lattice.start(end - first)
         token: cython.Py_ssize_t
         for token in range(first, end):
             at: cython.Py_ssize_t = (token - first) & WINDOW - 1
             if not at:
                 self._open_window(first, token, min(token + WINDOW, end), end)
-            self._features.focus(self._entries, at)
-            if self._lattice is not None:
+            self.kinds[token] = self._entries[at + 2]
+            if self._searching:
                 self._extend_paths(at)
                 continue
             last: cython.int = self.labels[token - 1] if token > first else -1
             self._score(at, last, self.labels[token - 2] if token > first + 1 else -1)
-            fixed: cython.int = self._fixed(at)
+            fixed: cython.int = self._atom(at, FIXED_TAG) - 1
             self.labels[token] = fixed if fixed >= 0 else self._best()
             if self._confident:
                 self.confidences[token] = 1 if fixed >= 0 else self._chance(self.labels[token])
-        if self._lattice is not None:
+        if self._searching:
             self._lattice.trace(self.labels, first)
             if self._confident:
-                self._lattice.weigh(self.sharpness * self._table.unit, self.labels, self.confidences, first)
+                self._lattice.weigh(
+                    self.sharpness * self._table.unit, self.labels, self.confidences, first
+                )
         return 0
 
     @cython.cfunc
@@ -127,18 +136,32 @@ class Decoder:
         for token in range(start - 2, stop + 2):
             entry: cython.int = BEFORE if token < first else AFTER
             self._entries[token - start + 2] = self._entry(token) if first <= token < end else entry
+        # Most words get their usual tag. Guessing so lets all the look-ups wait for memory at once.
+        self._guesses[0] = self._guesses[1] = -1 if start == first else UNFORESEEN
         size: cython.Py_ssize_t = 0
-        for token in range(start, stop):
-            self._features.focus(self._entries, token - start)
+        at: cython.Py_ssize_t
+        for at in range(stop - start):
+            self._features.focus(self._entries, at)
+            self._features.remember(self._guesses[at + 1], self._guesses[at])
             size = self._features.joint(size)
-        self._table.index.find_all(self._features.keys, self._rows, size)
-        # Touch the rows now, so that the waits for them overlap.
-        touched: cython.short = 0
-        for token in range(size):
-            row: cython.Py_ssize_t = self._rows[token] * self._table.stride
-            touched ^= self._table.weights[row] ^ self._table.weights[row + self._table.labels - 1]
-        self._scores[0] = touched
+            usual: cython.int = self._atom(at, TOP_TAG) & ONE_TAG
+            self._guesses[at + 2] = usual - 1
+        self._find_rows(size)
         return 0
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _find_rows(self, size: cython.Py_ssize_t) -> cython.void:
+        """Find the rows of the first `size` keys, and touch them so that the waits overlap."""
+        self._table.index.find_all(self._features.keys, self._rows, size)
+        touched: cython.short = 0
+        at: cython.Py_ssize_t
+        for at in range(size):
+            row: cython.Py_ssize_t = self._rows[at] * self._table.stride
+            touched ^= self._table.bytes[row] ^ self._table.bytes[row + self._table.labels - 1]
+        self._scores[0] = touched
 
     @cython.cfunc
     @cython.inline
@@ -165,19 +188,23 @@ class Decoder:
         at: cython.Py_ssize_t
         for at in range(5):
             bounds[at + 1] = self._features.singles(at, entry * self._words.width, bounds[at])
-        self._table.index.find_all(self._features.keys, self._rows, bounds[5])
+        self._find_rows(bounds[5])
         for at in range(bounds[5]):
             self._sources[at] = self._rows[at] * stride
         for at in range(5):
-            _sum_rows(self, bounds[at], bounds[at], bounds[at + 1], self._sums, (5 * entry + at) * stride)
+            _sum_rows(
+                self, bounds[at], bounds[at], bounds[at + 1], self._sums, (5 * entry + at) * stride
+            )
         return 0
 
     @cython.cfunc
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def _score(self, at: cython.Py_ssize_t, last: cython.int, before_last: cython.int) -> cython.void:
-        """Score the window's token `at`, which is in focus, after two labels."""
+    def _score(
+        self, at: cython.Py_ssize_t, last: cython.int, before_last: cython.int
+    ) -> cython.void:
+        """Score the window's token `at`, after two labels."""
         stride: cython.Py_ssize_t = self._table.stride
         joint: cython.Py_ssize_t = self._features.joint_count
         each: cython.Py_ssize_t
@@ -185,20 +212,21 @@ class Decoder:
             self._sources[each] = (5 * self._entries[at + each] + each) * stride
         for each in range(joint):
             self._sources[5 + each] = self._rows[at * joint + each] * stride
-        self._features.remember(last, before_last)
-        size: cython.Py_ssize_t = self._features.with_history(0)
-        self._table.index.find_all(self._features.keys, self._history_rows, size)
-        for each in range(size):
-            self._sources[5 + joint + each] = self._history_rows[each] * stride
-        _sum_rows(self, 0, 5, 5 + joint + size, self._scores, 0)
+        if last != self._guesses[at + 1] or before_last != self._guesses[at]:
+            self._features.focus(self._entries, at)
+            self._features.remember(last, before_last)
+            size: cython.Py_ssize_t = self._features.with_history(0)
+            self._table.index.find_all(self._features.keys, self._history_rows, size)
+            for each in range(size):
+                self._sources[5 + joint - size + each] = self._history_rows[each] * stride
+        _sum_rows(self, 0, 5, 5 + joint, self._scores, 0)
 
     @cython.cfunc
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def _fixed(self, at: cython.Py_ssize_t) -> cython.int:
-        """Return the label that the user's lexicon gives the window's token `at`, or -1."""
-        return self._words.atoms[self._entries[at + 2] * self._words.width + FIXED_TAG] - 1
+    def _atom(self, at: cython.Py_ssize_t, atom: cython.int) -> cython.ulonglong:
+        return self._words.atoms[self._entries[at + 2] * self._words.width + atom]
 
     @cython.cfunc
     @cython.inline
@@ -232,7 +260,7 @@ class Decoder:
     @cython.nogil
     @cython.exceptval(check=False)
     def _extend_paths(self, at: cython.Py_ssize_t) -> cython.void:
-        fixed: cython.int = self._fixed(at)
+        fixed: cython.int = self._atom(at, FIXED_TAG) - 1
         slot: cython.Py_ssize_t
         label: cython.Py_ssize_t
         for slot in range(self._lattice.size):
@@ -264,8 +292,10 @@ def _sum_rows(
     It takes blocks of a fixed width, whose sums the compiler keeps in registers.
     """
     done: cython.Py_ssize_t = 0
-    while done + 16 <= decoder._table.stride:
-        done += _sum_block(decoder, start, middle, stop, out, to, done, 16)
+    while done + 32 <= decoder._table.stride:
+        done += _sum_block(decoder, start, middle, stop, out, to, done, 32)
+    if done + 24 <= decoder._table.stride:
+        done += _sum_block(decoder, start, middle, stop, out, to, done, 24)
     while done + 8 <= decoder._table.stride:
         done += _sum_block(decoder, start, middle, stop, out, to, done, 8)
     while done < decoder._table.stride:
@@ -286,17 +316,20 @@ def _sum_block(
     first: cython.Py_ssize_t,
     width: cython.Py_ssize_t,
 ) -> cython.Py_ssize_t:
-    sums = cython.declare(cython.short[16])
+    sums = cython.declare(cython.short[32])
     at: cython.Py_ssize_t
     lane: cython.Py_ssize_t
     for lane in range(width):
         sums[lane] = 0
-    for at in range(start, middle):
-        for lane in range(width):
-            sums[lane] += decoder._sums[decoder._sources[at] + first + lane]
-    for at in range(middle, stop):
-        for lane in range(width):
-            sums[lane] += decoder._table.weights[decoder._sources[at] + first + lane]
+    for at in range(start, stop):
+        cell: cython.Py_ssize_t = decoder._sources[at] + first
+        # Without a test in this loop, GCC fuses two rounds and then fails to vectorise them.
+        if at < middle:
+            for lane in range(width):
+                sums[lane] += decoder._sums[cell + lane]
+        else:
+            for lane in range(width):
+                sums[lane] += decoder._table.bytes[cell + lane]
     for lane in range(width):
         out[to + first + lane] = sums[lane]
     return width

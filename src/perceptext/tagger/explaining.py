@@ -37,7 +37,9 @@ class Explainer:
             self._read(sentence)
         *_, tag, confidence = sentence[position]
         labels = self._state.tagset.labels
-        last, before_last = (labels[sentence[at][-2]] if at >= 0 else -1 for at in (position - 1, position - 2))
+        last, before_last = (
+            labels[sentence[at][-2]] if at >= 0 else -1 for at in (position - 1, position - 2)
+        )
         self._features.focus(self._entries, position)
         self._features.remember(last, before_last)
         rows = self._rows()
@@ -45,15 +47,23 @@ class Explainer:
         if self._atom(position, Atom.FIXED_TAG):
             reasons = [Reason("your lexicon fixes its tag", 1.0, (self._spans[position],))]
         else:
-            votes = zip((row[labels[tag]] - row[rival] for row in rows), self._templates, strict=True)
+            votes = zip(
+                (row[labels[tag]] - row[rival] for row in rows), self._templates, strict=True
+            )
             strongest = sorted(votes, key=lambda vote: -abs(vote[0]))[:_MOST_REASONS]
-            reasons = [self._reason(template, position, vote) for vote, template in strongest if vote]
+            reasons = [
+                self._reason(template, position, vote) for vote, template in strongest if vote
+            ]
         runner_up = self._state.tagset.tags[rival]
-        return Explanation(self._text, tag, confidence, runner_up, tuple(reasons), self._spans[position])
+        return Explanation(
+            self._text, tag, confidence, runner_up, tuple(reasons), self._spans[position]
+        )
 
     def _read(self, sentence: list[Any]) -> None:
         tokens = Tokens()
-        add_sentence(tokens, [(str(word[0]), *word[1:]) for word in sentence], self._state.columns, True)
+        add_sentence(
+            tokens, [(str(word[0]), *word[1:]) for word in sentence], self._state.columns, True
+        )
         self._sentence, self._text = sentence, " ".join(word[0] for word in sentence)
         self._spans: list[tuple[int, int]] = []
         start = 0
@@ -67,7 +77,7 @@ class Explainer:
     def _rows(self) -> list[list[int]]:
         """Return the weights of each template's feature for the token in focus."""
         table = self._state.table
-        weights = memoryview(table.weights)
+        weights = memoryview(table.bytes)
         self._features.every()
         starts = [table.index.find(key) * table.stride for key in memoryview(self._features.keys)]
         return [weights[start : start + table.labels].tolist() for start in starts]

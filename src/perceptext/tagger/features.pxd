@@ -17,5 +17,5 @@ cdef class Features:
     cdef Py_ssize_t joint(self, Py_ssize_t size) noexcept nogil
     cdef Py_ssize_t with_history(self, Py_ssize_t size) noexcept nogil
     cpdef void every(self) noexcept nogil
-    cdef Py_ssize_t _combine(self, Py_ssize_t group, Py_ssize_t size) noexcept nogil
+    cdef Py_ssize_t _combine(self, Py_ssize_t first, Py_ssize_t size) noexcept nogil
     cdef unsigned long long _term(self, Py_ssize_t part) noexcept nogil

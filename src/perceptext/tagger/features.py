@@ -32,7 +32,7 @@ class Features:
     def __init__(self, words: Words, grouped: list[list[Template]], window: int = 0) -> None:
         templates = list(chain(*grouped))
         self._words, self.count = words, len(templates)
-        self.joint_count, self.history_count = len(grouped[SLOTS]), len(grouped[SLOTS + 1])
+        self.joint_count, self.history_count = sum(map(len, grouped[SLOTS:])), len(grouped[SLOTS + 1])
         self.keys = zeros("Q", window * self.joint_count + self.count)
         self._bases = zeros("q", SLOTS + 1)  # The last is for the history, which is entry 0.
         self._starts = zeros("i", len(grouped) + 1)
@@ -83,13 +83,14 @@ class Features:
     @cython.nogil
     @cython.exceptval(check=False)
     def joint(self, size: cython.Py_ssize_t) -> cython.Py_ssize_t:
-        return self._combine(SLOTS, size)
+        """Write the features that read several words or the history; the latter last."""
+        return self._combine(self._starts[SLOTS], size)
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
     def with_history(self, size: cython.Py_ssize_t) -> cython.Py_ssize_t:
-        return self._combine(SLOTS + 1, size)
+        return self._combine(self._starts[SLOTS + 1], size)
 
     @cython.ccall
     @cython.nogil
@@ -100,15 +101,15 @@ class Features:
         slot: cython.Py_ssize_t
         for slot in range(SLOTS):
             size = self.singles(slot, self._bases[slot], size)
-        self.with_history(self.joint(size))
+        self.joint(size)
 
     @cython.cfunc
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def _combine(self, group: cython.Py_ssize_t, size: cython.Py_ssize_t) -> cython.Py_ssize_t:
+    def _combine(self, first: cython.Py_ssize_t, size: cython.Py_ssize_t) -> cython.Py_ssize_t:
         template: cython.Py_ssize_t
-        for template in range(self._starts[group], self._starts[group + 1]):
+        for template in range(first, self.count):
             part: cython.Py_ssize_t = 3 * template
             total: cython.ulonglong = self._term(part) + self._term(part + 1) + self._term(part + 2)
             self.keys[size] = total & ALL_BITS

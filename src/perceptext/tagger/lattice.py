@@ -78,7 +78,9 @@ class Lattice:
         last: cython.int = self.label(slot, 1)
         label: cython.int
         for label in range(self._labels):
-            score: cython.double = scores[label] if may_follow(self._openers[label], label, last) else NEVER
+            score: cython.double = (
+                scores[label] if may_follow(self._openers[label], label, last) else NEVER
+            )
             self._offers[slot * self._labels + label] = score
             if slot == 0 or self._totals[slot] + score > self._best[label]:
                 self._best[label], self._best_slots[label] = self._totals[slot] + score, slot
@@ -103,7 +105,9 @@ class Lattice:
             self.size += alive
             for other in range(BEAM):
                 linked: cython.bint = alive and other < before
-                self._edges[node * BEAM + other] = self._offers[other * self._labels + top] if linked else NEVER
+                self._edges[node * BEAM + other] = (
+                    self._offers[other * self._labels + top] if linked else NEVER
+                )
         self._length += 1
 
     @cython.cfunc

@@ -100,7 +100,9 @@ class Tagger:
         return type(self), (self.pool.state,)
 
     def __repr__(self) -> str:
-        return f"<Tagger: {len(self.tags)} tags, trained on {self.pool.state.trained_words:,} words>"
+        return (
+            f"<Tagger: {len(self.tags)} tags, trained on {self.pool.state.trained_words:,} words>"
+        )
 
     @property
     def tags(self) -> tuple[str, ...]:
@@ -157,7 +159,9 @@ class Tagger:
                 for tokens in self.tag_text(words_or_text)
                 for label, first, stop in spans([token.tag for token in tokens])
             ]
-            return [Span(words_or_text[start:end], label, start, end) for label, start, end in found]
+            return [
+                Span(words_or_text[start:end], label, start, end) for label, start, end in found
+            ]
         tagged = self.tag(words_or_text)
         return [
             Span(" ".join(token[0] for token in tagged[start:end]), label, start, end)

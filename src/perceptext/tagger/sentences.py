@@ -80,7 +80,10 @@ def _show(value: Any) -> str:
 
 @cython.ccall
 def add_sentence(
-    tokens: Tokens, words: list, columns: cython.Py_ssize_t, tagged: cython.bint  # type: ignore[type-arg]
+    tokens: Tokens,
+    words: list,
+    columns: cython.Py_ssize_t,
+    tagged: cython.bint,  # type: ignore[type-arg]
 ) -> cython.void:
     """Add words, or tuples of a word and its columns. Tuples that are `tagged` were checked."""
     count: cython.Py_ssize_t = len(words)

@@ -5,7 +5,16 @@ import cython
 from perceptext.engine.arrays import zeros
 
 if cython.compiled:
-    from cython.cimports.perceptext.text.chars import DIGIT, FOLDED, INVISIBLE, LETTER, MARK, SYMBOL, TRAITS, UPPER
+    from cython.cimports.perceptext.text.chars import (
+        DIGIT,
+        FOLDED,
+        INVISIBLE,
+        LETTER,
+        MARK,
+        SYMBOL,
+        TRAITS,
+        UPPER,
+    )
     from cython.cimports.perceptext.text.hashing import hash_codes
     from cython.cimports.perceptext.text.texts import Texts
 else:

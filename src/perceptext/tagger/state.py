@@ -17,7 +17,7 @@ class State(NamedTuple):
     The defaults are a tagger that knows nothing yet.
     """
 
-    table: Table = Table(Index(), 0, 1)
+    table: Table = Table(Index(), 0, 1, True)
     tagset: TagSet = TagSet([])
     lexicon: Lexicon = Lexicon()
     columns: int = 0
@@ -47,7 +47,7 @@ class State(NamedTuple):
         tags = stored.distinct("tags", str)
         stored.require(0 < len(tags) <= MAX_TAGS, "the tags")
         state = cls(
-            Table.read(stored, len(tags)),
+            Table.read(stored, len(tags), narrow=True),
             TagSet(tags),
             Lexicon.read(stored, len(tags)),
             stored.setting("columns", int),

@@ -113,7 +113,9 @@ class TaggerTrainer:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def _search(self, block: Block, start: cython.Py_ssize_t, stop: cython.Py_ssize_t) -> cython.int:
+    def _search(
+        self, block: Block, start: cython.Py_ssize_t, stop: cython.Py_ssize_t
+    ) -> cython.int:
         """Find the best path, with the margin taken from each true label."""
         self._lattice.start(stop - start)
         at: cython.Py_ssize_t
@@ -167,7 +169,9 @@ class TaggerTrainer:
         amount: cython.double,
     ) -> cython.int:
         block.features.focus(block.entries, at)
-        block.features.remember(path[at - 1] if at > start else -1, path[at - 2] if at > start + 1 else -1)
+        block.features.remember(
+            path[at - 1] if at > start else -1, path[at - 2] if at > start + 1 else -1
+        )
         self._look_up(block.features, at, block.features.count)
         self._admit(block.features)
         self.learner.move(self._example, path[at], amount)

@@ -31,6 +31,7 @@ ADAPTING_RATE = 0.2
 # On a corpus this large, features whose weights all stay below this are not worth their space.
 _LARGE_CORPUS = 500_000
 _LEAST_WEIGHT = 0.8
+_LEVELS = 127  # With under 256 templates, a score then fits in 16 bits.
 _EPOCHS = 8
 _FEW_WORDS = 2000  # So little takes more epochs to sink in.
 _MOST_STEPS = 20_000_000  # A corpus so large that it passes this needs fewer epochs.
@@ -139,11 +140,10 @@ def counted(state: State, corpus: Spool[Example]) -> TagCounts:
 
 
 def finished(state: State, trainer: TaggerTrainer, counts: TagCounts, words: int) -> State:
-    levels = 32767 // sum(map(len, state.templates()))  # So that a score fits in 16 bits.
     least = 0 if state.trained_words else _LEAST_WEIGHT * min(1, words / _LARGE_CORPUS)
     seen = WordMap(counts.summaries() | state.lexicon.seen.to_dict())
     return state._replace(
-        table=Table.freeze(trainer.index, trainer.learner, levels, least),
+        table=Table.freeze(trainer.index, trainer.learner, _LEVELS, least),
         lexicon=state.lexicon._replace(seen=seen),
         rules=state.rules or _rules_for(seen),
         trained_words=state.trained_words + words,

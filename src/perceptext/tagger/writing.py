@@ -219,7 +219,9 @@ class Writer:
     @cython.exceptval(-1, check=False)
     def _words(self, first: cython.Py_ssize_t, last: cython.Py_ssize_t) -> cython.int:
         start: cython.Py_ssize_t = self._tokens.starts[first]
-        return self._out.text(self._tokens.texts, start, self._tokens.stops[last], self._format == 1)
+        return self._out.text(
+            self._tokens.texts, start, self._tokens.stops[last], self._format == 1
+        )
 
     @cython.cfunc
     @cython.nogil
@@ -235,7 +237,9 @@ class Writer:
     @cython.exceptval(-1, check=False)
     def _confidence(self, label: cython.int, token: cython.Py_ssize_t) -> cython.int:
         if self._confident:
-            parts: cython.int = cython.cast(cython.int, self._decoder.confidences[token] * 1e4 + 0.5)
+            parts: cython.int = cython.cast(
+                cython.int, self._decoder.confidences[token] * 1e4 + 0.5
+            )
             self._out.phrase(label)
             self._out.number(parts // 10000, 1)
             self._out.phrase(POINT)

@@ -7,6 +7,6 @@ cdef class Texts:
     cdef readonly Py_ssize_t count
 
     cpdef void clear(self) noexcept
-    cpdef void add(self, str text) except *
-    cdef void reserve(self, Py_ssize_t texts, Py_ssize_t codes) except *
+    cpdef int add(self, str text) except -1
+    cdef int reserve(self, Py_ssize_t texts, Py_ssize_t codes) except -1
     cdef Py_ssize_t _decode(self, const unsigned char[::1] data, Py_ssize_t start, Py_ssize_t stop, Py_ssize_t size) except -1 nogil

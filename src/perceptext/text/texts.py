@@ -32,15 +32,19 @@ class Texts:
         self.count = 0
 
     @cython.cfunc
-    def reserve(self, texts: cython.Py_ssize_t, codes: cython.Py_ssize_t) -> cython.void:
+    @cython.inline
+    @cython.exceptval(-1, check=False)
+    def reserve(self, texts: cython.Py_ssize_t, codes: cython.Py_ssize_t) -> cython.int:
         """Make room for that many more texts and code points."""
         if self.count + texts >= len(self.bounds):
             self.bounds = grown(self.bounds, self.count + texts + 1)
         if self.bounds[self.count] + codes > len(self.codes):
             self.codes = grown(self.codes, self.bounds[self.count] + codes)
+        return 0
 
     @cython.ccall
-    def add(self, text: str) -> cython.void:
+    @cython.exceptval(-1, check=False)
+    def add(self, text: str) -> cython.int:
         length: cython.Py_ssize_t = len(text)
         self.reserve(1, length)
         size: cython.Py_ssize_t = self.bounds[self.count]
@@ -57,6 +61,7 @@ class Texts:
                     look_up(self.codes[at])
         self.count += 1
         self.bounds[self.count] = size
+        return 0
 
     def add_utf8(
         self, data: cython.const[cython.uchar][::1], offsets: cython.const[cython.longlong][::1]

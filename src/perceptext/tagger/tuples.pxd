@@ -1,5 +1,9 @@
 from cpython.object cimport PyTypeObject
+from cpython.ref cimport Py_INCREF
+from cpython.tuple cimport PyTuple_SET_ITEM
 
 cdef extern from "Python.h":
     object PyType_GenericAlloc(PyTypeObject *kind, Py_ssize_t size)
     void PyObject_GC_UnTrack(void *instance)
+
+cdef named(kind, first, second, third, fourth, fifth)

@@ -1,0 +1,27 @@
+"""Make named tuples through CPython's own interface, which is several times as fast as a call."""
+
+# ruff: noqa: F821
+# mypy: disable-error-code="name-defined"
+# The names that seem undefined are declared in tuples.pxd.
+
+from typing import Any
+
+import cython
+
+
+@cython.cfunc
+def named(kind: Any, first: Any, second: Any, third: Any, fourth: Any, fifth: Any) -> Any:
+    """Return a `kind` of four or, unless `fifth` is None, five fields: strings and numbers."""
+    size: cython.Py_ssize_t = 4 if fifth is None else 5
+    if not cython.compiled:
+        return kind(*(first, second, third, fourth, fifth)[:size])
+    result = PyType_GenericAlloc(cython.cast(cython.pointer[PyTypeObject], kind), size)
+    # It can be in no cycle. The collector sees that for a plain tuple, but would scan this forever.
+    PyObject_GC_UnTrack(cython.cast(cython.p_void, result))
+    at: cython.Py_ssize_t = 0
+    for field in (first, second, third, fourth, fifth):
+        if at < size:
+            Py_INCREF(field)
+            PyTuple_SET_ITEM(result, at, field)
+        at += 1  # noqa: SIM113
+    return result
