@@ -69,7 +69,7 @@ def labelling(bench: Bench) -> Iterator[Table | Target]:
             "Times as fast": ".1f",
         },
         rows,
-        "The peer runs in batches through the same `mapInArrow`, and loads its model once a worker. "
+        "The peer runs in batches through `mapInArrow` too, and loads its model once a worker. "
         "The workers are started by a job on one word before the timed one.",
     )
 

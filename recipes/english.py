@@ -24,7 +24,7 @@ from perceptext.tagger.holdout import calibrated
 
 TREEBANKS = ("ud-en-ewt", "ud-en-gum-open")
 MODELS = {"english": 0, "english-penn": 1}  # The position of each one's tag in `Word.tags`.
-EPOCHS = 8
+EPOCHS = 4
 LISTED_WORDS = 150_000
 
 
@@ -102,7 +102,7 @@ def table(name: str) -> Any:
 
 
 def clusters() -> dict[str, str]:
-    """The package stores a path as a number, from its lowest bit up, with the commonest word first."""
+    """The package stores a path as a number, from its lowest bit up. Common words come first."""
     paths = table("lexeme_cluster")
     return {word: f"{path:b}"[::-1] for word, path in paths.items() if path and word.count("-") < 2}
 

@@ -12,7 +12,7 @@ from array import array
 
 import pytest
 
-from perceptext import AveragedPerceptron, Classifier, Perceptron, PerceptextError, Tagger
+from perceptext import AveragedPerceptron, Classifier, PerceptextError, Perceptron, Tagger
 from perceptext.engine import modelfile
 
 ROUNDS = 150

@@ -28,8 +28,8 @@ def english():
 
 
 def test_text_comes_out_a_sentence_a_line(command):
-    assert command("tag", "Dogs run. I don't.").out == (
-        "Dogs/NOUN run/VERB ./PUNCT\nI/PRON do/AUX n't/PART ./PUNCT\n"
+    assert command("tag", "It rained. I don't.").out == (
+        "It/PRON rained/VERB ./PUNCT\nI/PRON do/AUX n't/PART ./PUNCT\n"
     )
 
 

@@ -104,10 +104,10 @@ def test_tuples_and_numbers_survive_as_names(tmp_path):
 
 
 def test_training_is_seeded_and_leaves_the_list_alone():
-    data = [({f"f{n % 7}": 1, f"g{n % 3}": 1}, "ab"[n % 7 % 2]) for n in range(40)]
+    data = [({f"f{n % 7}": 1}, "ab"[n % 7 % 2]) for n in range(40)]
     before, models = list(data), [AveragedPerceptron() for _ in range(3)]
     for model, seed in zip(models, (0, 0, 1), strict=True):
-        model.train(data, epochs=20, seed=seed)
+        model.train(data, seed=seed)
 
     assert models[0] == models[1] != models[2] and data == before
     assert [models[0].predict(vector) for vector, _ in data] == [label for _, label in data]

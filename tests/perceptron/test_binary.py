@@ -3,7 +3,7 @@ import pickle
 import numpy as np
 import pytest
 
-from perceptext import Perceptron, PerceptextError, Vocabulary
+from perceptext import PerceptextError, Perceptron, Vocabulary
 
 
 @pytest.mark.parametrize(

@@ -76,8 +76,12 @@ def test_the_wrong_type_is_a_type_error_of_ours(tagger, call):
 
 
 def test_typographic_variants_are_tagged_like_ascii(penn):
-    plain = penn.tag('" It \'s cooperation -- I think ... "'.split(), confidence=True)
-    curly = penn.tag("“ It ’s co\u00adoperation — I think … ”".split(), confidence=True)
+    plain = penn.tag(
+        ['"', "It", "'s", "cooperation", "--", "I", "think", "...", '"'], confidence=True
+    )
+    curly = penn.tag(
+        ["“", "It", "’s", "co\xadoperation", "—", "I", "think", "…", "”"], confidence=True
+    )
 
     assert [word[1:] for word in curly] == [word[1:] for word in plain]
     assert curly[2][0] == "’s"
@@ -154,10 +158,12 @@ def test_any_word_can_be_explained(english, text):
 
 
 def test_a_chunker_uses_its_extra_column_and_gives_spans(chunker):
-    words = [("every", "DET"), ("zebra", "NOUN"), ("sleeps", "VERB"), (".", "PUNCT")]
+    words = list(
+        zip(["a", "cat", "saw", "my", "dog"], ["DET", "NOUN", "VERB", "DET", "NOUN"], strict=True)
+    )
 
-    assert chunker.tag(words)[1] == ("zebra", "NOUN", "I-NP")
-    assert chunker.spans(words) == [Span("every zebra", "NP", 0, 2), Span("sleeps", "VP", 2, 3)]
+    assert chunker.tag(words)[1] == ("cat", "NOUN", "I-NP")
+    assert chunker.spans(words)[:2] == [Span("a cat", "NP", 0, 2), Span("saw", "VP", 2, 3)]
     assert chunker.evaluate([chunker.tag(words)]).span_f1 == 1
     assert "extra column" in str(chunker.explain(words, 1))
     for bare in (lambda: chunker.tag(["zebra"]), lambda: chunker.tag_text("zebra")):

@@ -104,7 +104,22 @@ def test_learning_adds_a_tag_and_keeps_the_rest():
         for drug in ("aspirin", "ibuprofen", "warfarin")
         for frame in frames
     ]
-    plain = "She was given flowers , and the dog barked at the old postman .".split()
+    plain = [
+        "She",
+        "was",
+        "given",
+        "flowers",
+        ",",
+        "and",
+        "the",
+        "dog",
+        "barked",
+        "at",
+        "the",
+        "old",
+        "postman",
+        ".",
+    ]
     before = tagger.tag(plain)
 
     tagger.learn(lessons)

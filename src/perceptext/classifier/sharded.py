@@ -54,9 +54,7 @@ def _count(plan: Statistics, seed: int, examples: Iterator[Any]) -> Statistics:
 def _choose(share: float, others: int, examples: Iterator[Any]) -> Iterator[Any]:
     """Yield the examples that were held back, and that many others."""
     for example in examples:
-        if holds_back(example[0], share):
-            yield example
-        elif (others := others - 1) >= 0:
+        if holds_back(example[0], share) or (others := others - 1) >= 0:
             yield example
 
 

@@ -2,7 +2,7 @@ cimport cython
 
 @cython.final
 cdef class Index:
-    cdef unsigned long long[::1] _slots, _keys
+    cdef unsigned long long[::1] _slots, _keys, _present
     cdef int _shift
     cdef readonly int size
 
@@ -12,4 +12,5 @@ cdef class Index:
     cpdef unsigned long long key(self, int row) noexcept nogil
     cdef int _find(self, unsigned long long key) noexcept nogil
     cdef Py_ssize_t _slot(self, unsigned long long key) noexcept nogil
+    cdef void _place(self, Py_ssize_t slot, int row) noexcept nogil
     cdef void _make_room(self, Py_ssize_t rows) except *

@@ -63,8 +63,18 @@ class Index:
     ) -> cython.void:
         """Find the first `count` keys. Faster than one by one, as the waits for memory overlap."""
         at: cython.Py_ssize_t
-        for at in range(count):
-            rows[at] = self._find(keys[at])
+        first: cython.Py_ssize_t
+        likely = cython.declare(cython.Py_ssize_t[256])
+        for first in range(0, count, 256):
+            size: cython.Py_ssize_t = 0
+            for at in range(first, min(first + 256, count)):
+                bit: cython.ulonglong = keys[at] >> self._shift - 4
+                likely[size], rows[at] = at, 0
+                size += self._present[bit >> 6] >> (bit & 63) & 1
+            for at in range(size):
+                rows[likely[at]] = self._slots[keys[likely[at]] >> self._shift << 2] & ROW_BITS
+            for at in range(size):
+                rows[likely[at]] = self._find(keys[likely[at]])
 
     @cython.cfunc
     @cython.inline
@@ -96,7 +106,7 @@ class Index:
                 self._make_room(self.size + 1)
             slot = self._slot(key)
         self._keys[self.size] = key & KEY_BITS
-        self._slots[slot] = key & KEY_BITS | self.size
+        self._place(slot, self.size)
         self.size += 1
         return self.size - 1
 
@@ -112,6 +122,15 @@ class Index:
         return slot
 
     @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _place(self, slot: cython.Py_ssize_t, row: cython.int) -> cython.void:
+        self._slots[slot] = self._keys[row] | row
+        bit: cython.ulonglong = self._keys[row] >> self._shift - 4
+        self._present[bit >> 6] |= cython.cast(cython.ulonglong, 1) << (bit & 63)
+
+    @cython.cfunc
     def _make_room(self, rows: cython.Py_ssize_t) -> cython.void:
         """Rebuild the slots so that `rows` fill at most half of them."""
         if rows > MAX_ROWS:
@@ -121,7 +140,8 @@ class Index:
             bits += 1
         keys, slots = zeros("Q", 1 << (bits - 1)), zeros("Q", 1 << bits)
         keys[: self.size] = memoryview(self._keys)[: self.size]
+        self._present = zeros("Q", 1 << (bits - 4))
         self._keys, self._slots, self._shift = keys, slots, 66 - bits
         row: cython.int
         for row in range(1, self.size):
-            self._slots[self._slot(self._keys[row])] = self._keys[row] | row
+            self._place(self._slot(self._keys[row]), row)

@@ -185,7 +185,9 @@ class Table:
                     count += 1
         unit = zeros("d", 1)
         unit[0] = self.unit
-        weights = array("b", memoryview(values)[:count]) if self.narrow else memoryview(values)[:count]
+        weights = (
+            array("b", memoryview(values)[:count]) if self.narrow else memoryview(values)[:count]
+        )
         return {"keys": self.index.keys(), "masks": masks, "weights": weights, "unit": unit}
 
     @staticmethod
@@ -196,7 +198,9 @@ class Table:
         index: Index = read_index(stored)
         masks = stored.array("masks", "B", (index.size - 1) * ((labels + 7) // 8))
         table: Table = Table(index, labels, unit, narrow)
-        stored.require(_unpack(table, masks, stored.array("weights", "b" if narrow else "h")), "the weights")
+        stored.require(
+            _unpack(table, masks, stored.array("weights", "b" if narrow else "h")), "the weights"
+        )
         return table
 
 

@@ -31,12 +31,20 @@ _models: dict[bytes, Any] = {}  # Those that this worker has loaded, by digest.
 def classify(df: DataFrame, model: "Classifier", column: str) -> DataFrame:
     """Return `df` with each row's `prediction` and its `probability`."""
     added = {"prediction": arrow.labels_of(model).type, "probability": pa.float64()}
-    return _extended(df, model, column, added, lambda *job: arrow.classify(*job, 1).columns)
+    return _extended(
+        df, model, column, added, lambda texts, loaded: arrow.classify(texts, loaded, 1).columns
+    )
 
 
 def tag(df: DataFrame, model: "Tagger", column: str) -> DataFrame:
     """Return `df` with each row's `tokens`: a list of (text, tag, start, end, sentence)."""
-    return _extended(df, model, column, {"tokens": arrow.TOKENS}, lambda *job: [arrow.tag(*job, 1)])
+    return _extended(
+        df,
+        model,
+        column,
+        {"tokens": arrow.TOKENS},
+        lambda texts, loaded: [arrow.tag(texts, loaded, 1)],
+    )
 
 
 def train_classifier(
@@ -98,17 +106,20 @@ def _extended(
     _column(df, column, types.StringType())
     if taken := [name for name in df.columns if name.lower() in added]:
         raise DataError(f"The DataFrame already has a column {taken[0]!r}. Rename or drop it.")
-    packed = pickle.dumps(model)
+    # `mapInArrow` fails on names with dots, so the columns go through it under their numbers.
+    names, place = [f"c{at}" for at in range(len(df.columns))], df.columns.index(column)
+    plain, packed = df.toDF(*names), pickle.dumps(model)
     digest = hashlib.sha256(packed).digest()
 
     def extend(batches: Iterable[Any]) -> Iterator[Any]:
         loaded = _loaded(digest, packed)
         for batch in batches:
-            new = [chunks.combine_chunks() for chunks in work(batch.column(column), loaded)]
-            yield pa.record_batch([*batch.columns, *new], [*batch.schema.names, *added])
+            new = [chunks.combine_chunks() for chunks in work(batch.column(place), loaded)]
+            yield pa.record_batch([*batch.columns, *new], [*names, *added])
 
     fields = [types.StructField(name, from_arrow_type(kind)) for name, kind in added.items()]
-    return df.mapInArrow(extend, types.StructType([*df.schema.fields, *fields]))
+    schema = types.StructType([*plain.schema.fields, *fields])
+    return plain.mapInArrow(extend, schema).toDF(*df.columns, *added)
 
 
 def _loaded(digest: bytes, packed: bytes) -> Any:

@@ -31,7 +31,7 @@ class NamedLearner:
     _stamps = cython.declare(list, visibility="readonly")
     _numbers: dict[Any, int]
     _ranks: cython.int[::1]  # Of each label in alphabetical order.
-    _spare: Example
+    _spare: Example | None
 
     def __init__(self) -> None:
         self._learner = Learner(0, 0, precise=True)
@@ -89,7 +89,7 @@ class NamedLearner:
         self._stamps = [zeros("q", 0) for _ in self._labels]
 
     def _cells(self) -> list[tuple[Any, Any, int, int, int]]:
-        """Return `(feature, label, row, number, stamp)` for each weight that is set or has changed."""
+        """List `(feature, label, row, number, stamp)` for each weight that is set or changed."""
         cells = []
         features = list(self._rows)
         row: cython.Py_ssize_t
@@ -170,6 +170,6 @@ def _as_dict(features: object) -> dict[Any, Any]:
         return features
     if not hasattr(features, "items"):
         raise InputTypeError(
-            f"Features come as a dict, such as {{'word=dog': 1}}, not as a {type(features).__name__}."
+            f"Give features as a dict, such as {{'w=dog': 1}}, not a {type(features).__name__}."
         )
     return dict(features.items())

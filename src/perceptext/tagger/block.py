@@ -53,7 +53,7 @@ def count_tags(counts: TagCounts, examples: list[Any], labels: dict[str, int]) -
 class Block:
     """Sentence `s` is `entries[bounds[s]:bounds[s + 1]]`, with two entries of padding at each end.
 
-    `truths[at]` is the label of `entries[at + 2]`.
+    `truths` has their labels, and -1 before each sentence.
     """
 
     def __init__(self, state: Any, counts: TagCounts, examples: list[Any]) -> None:
@@ -90,11 +90,12 @@ class Block:
     ) -> cython.void:
         """An I-X that continues no span is read as B-X, as the CoNLL scorer reads it."""
         last: cython.int = -1
+        self.truths[start] = self.truths[start + 1] = last
         at: cython.Py_ssize_t
         for at in range(len(sentence)):
             label: cython.int = labels[sentence[at][self._words.columns + 1]]
             last = label if may_follow(openers[label], label, last) else openers[label]
-            self.truths[start + at] = last
+            self.truths[start + at + 2] = last
 
     @cython.cfunc
     @cython.exceptval(-1, check=False)

@@ -64,14 +64,18 @@ class Builder:
             chance = self._decoder.confidences[at] if confident else None
             tokens.append(named(kind, text[start:stop], tag, offset + start, offset + stop, chance))
         bounds: cython.longlong[::1] = self._decoder.tokens.sentence_bounds
-        return [tokens[bounds[at] : bounds[at + 1]] for at in range(self._decoder.tokens.sentence_count)]
+        return [
+            tokens[bounds[at] : bounds[at + 1]] for at in range(self._decoder.tokens.sentence_count)
+        ]
 
     @cython.cfunc
     @cython.inline
     def _pair(self, word: Any, tag: Any, token: cython.Py_ssize_t) -> Any:
         if type(word) is not str or len(cython.cast(str, word)) > LONGEST_KEPT:
             return word, tag
-        place: cython.Py_ssize_t = self._decoder.kinds[token] + 1571 * self._decoder.labels[token] & KEPT - 1
+        place: cython.Py_ssize_t = (
+            self._decoder.kinds[token] + 1571 * self._decoder.labels[token] & KEPT - 1
+        )
         kept = cython.cast(tuple, self._kept[place])
         if kept[1] is not tag or cython.cast(str, kept[0]) != cython.cast(str, word):
             kept = self._kept[place] = word, tag

@@ -55,11 +55,14 @@ class TagCounts:
 
     def summaries(self) -> dict[int, int]:
         """Return the summary of each word over all folds."""
-        rows = range(1, self._words.size)
-        return {self._words.key(row): self._summarise(self._first[row], -1) for row in rows}
+        summaries = {}
+        row: cython.int
+        for row in range(1, self._words.size):
+            summaries[self._words.key(row)] = self._summarise(self._first[row], -1)
+        return summaries
 
     def _export(self) -> list[tuple[int, ...]]:
-        cases = []
+        cases: list[Any] = []
         row: cython.int
         for row in range(1, self._words.size):
             case: cython.int = self._first[row]

@@ -58,7 +58,11 @@ class Decoder:
         self._words = Words(state.lexicon, state.columns)
         self._features = Features(self._words, state.templates(), WINDOW)
         self.tokens = Tokens()
-        self.labels, self.confidences, self.kinds = zeros("i", 256), zeros("d", 256), zeros("i", 256)
+        self.labels, self.confidences, self.kinds = (
+            zeros("i", 256),
+            zeros("d", 256),
+            zeros("i", 256),
+        )
         stride = self._table.stride
         self._cache = Cache(CACHE_BYTES // (10 * stride + 8 * self._words.width))
         entries = SPARE + self._cache.capacity

@@ -5,9 +5,9 @@ from itertools import chain
 from typing import Any
 
 from perceptext.evaluation.explanation import Explanation, Reason
-from perceptext.tagger.lattice import may_follow
 from perceptext.tagger.counts import TAG_BITS
 from perceptext.tagger.features import Features
+from perceptext.tagger.lattice import may_follow
 from perceptext.tagger.sentences import add_sentence
 from perceptext.tagger.state import State
 from perceptext.tagger.templates import HISTORY, REACH, Atom, Template

@@ -32,7 +32,10 @@ class Features:
     def __init__(self, words: Words, grouped: list[list[Template]], window: int = 0) -> None:
         templates = list(chain(*grouped))
         self._words, self.count = words, len(templates)
-        self.joint_count, self.history_count = sum(map(len, grouped[SLOTS:])), len(grouped[SLOTS + 1])
+        self.joint_count, self.history_count = (
+            sum(map(len, grouped[SLOTS:])),
+            len(grouped[SLOTS + 1]),
+        )
         self.keys = zeros("Q", window * self.joint_count + self.count)
         self._bases = zeros("q", SLOTS + 1)  # The last is for the history, which is entry 0.
         self._starts = zeros("i", len(grouped) + 1)

@@ -20,7 +20,7 @@ def held_count(sentences: int) -> int:
 
 
 class Reserve:
-    """Once `sift` is exhausted, `held` is an even sample of the stream, or empty if it was short."""
+    """Once `sift` is exhausted, `held` is an even sample of the stream; none if it was short."""
 
     def __init__(self, seed: int) -> None:
         self.held: list[Any] = []

@@ -81,9 +81,9 @@ def _show(value: Any) -> str:
 @cython.ccall
 def add_sentence(
     tokens: Tokens,
-    words: list,
+    words: list,  # type: ignore[type-arg]
     columns: cython.Py_ssize_t,
-    tagged: cython.bint,  # type: ignore[type-arg]
+    tagged: cython.bint,
 ) -> cython.void:
     """Add words, or tuples of a word and its columns. Tuples that are `tagged` were checked."""
     count: cython.Py_ssize_t = len(words)
@@ -104,5 +104,5 @@ def add_sentence(
         tokens.starts[tokens.count] = tokens.texts.bounds[text]
         tokens.stops[tokens.count] = tokens.texts.bounds[text + 1]
         tokens.count += 1
-        at += 1
+        at += 1  # noqa: SIM113
     tokens.end_sentence()

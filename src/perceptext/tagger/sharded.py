@@ -29,7 +29,7 @@ def train(
     for more_counts, more_words in cluster.map(partial(_count, state, spool)):
         counts.merge(more_counts)
         words += more_words
-    epochs = epochs or mixed_epochs(training.epochs_for(words))
+    epochs = epochs or mixed_epochs(training.epochs_for(words, reviewed=False))
     new_trainer = partial(TaggerTrainer, state, counts, 1.0)
     trainer = run_epochs(cluster, new_trainer, spool, epochs, seed, progress)
     state = training.finished(state, trainer, counts, words)

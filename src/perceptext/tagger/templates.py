@@ -53,7 +53,7 @@ def _atoms(names: str) -> list[Atom]:
 
 
 _NEAR = _atoms("WORD TAGS TOP_TAG SHAPE SUFFIX_2 SUFFIX_3 CLUSTER CLUSTER_6 HINT")
-_SINGLES = {
+_SINGLES: dict[int, list[Atom]] = {
     -2: _atoms("WORD SHAPE"),
     -1: _NEAR,
     0: [atom for atom in Atom if atom not in (Atom.FIXED_TAG, Atom.COLUMN)],

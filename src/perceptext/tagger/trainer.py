@@ -8,7 +8,7 @@ from typing import Any
 
 import cython
 
-from perceptext.engine.arrays import grown, zeros
+from perceptext.engine.arrays import zeros
 from perceptext.engine.training import most_rows
 
 if cython.compiled:
@@ -32,7 +32,8 @@ else:
 WORD_MARGIN = cython.declare(cython.double, 40)
 PATH_MARGIN = cython.declare(cython.double, 20)
 FULL_STEP_LOSS = cython.declare(cython.double, 100)
-_SENTENCES_PER_SLICE = 256
+_ITEMS_PER_SLICE = 256
+_REVIEWS = 4
 
 
 @cython.final
@@ -49,7 +50,10 @@ class TaggerTrainer:
     _max_rows: cython.Py_ssize_t
     _noise: cython.ulonglong  # Decides which features this pass drops.
     _lattice: Lattice
-    _path: cython.int[::1]
+    _searching: cython.bint
+    _path: cython.int[::1]  # The labels last chosen, laid out like the block's truths.
+    _corrected: cython.int[::1]  # The words to review.
+    _corrections: cython.Py_ssize_t
     _scores: cython.double[::1]
 
     def __init__(self, state: Any, counts: Any, rate: cython.double) -> None:
@@ -59,55 +63,69 @@ class TaggerTrainer:
         self.learner.reserve(1, labels)
         self._max_rows = self.index.size + most_rows(labels)
         self._example = Example()
-        self._lattice = Lattice(state.tagset.openers) if state.tagset.is_bio else None
-        self._path, self._scores = zeros("i", 0), zeros("d", labels)
+        self._lattice, self._searching = Lattice(state.tagset.openers), state.tagset.is_bio
+        self._scores = zeros("d", labels)
 
     def prepare(self, examples: list[Any]) -> Block:
         return Block(self._state, self._counts, examples)
 
     def teach(self, block: Block, epoch: int, random: Random) -> None:
+        """Make a pass over the sentences, and then review the words that it had to correct.
+
+        Most words are far outside the margin, so reviews teach as much as passes for less.
+        """
         self._example.reserve(block.features.count)
-        self._noise = random.bits()
-        if self._lattice is not None and len(self._path) < len(block.truths):
-            self._path = grown(self._path, len(block.truths))
-        order: cython.int[::1] = random.order(len(block.bounds) - 1)
+        self._path, self._corrected = zeros("i", len(block.truths)), zeros("i", len(block.truths))
+        order = random.order(len(block.bounds) - 1)
+        for review in range(1 + _REVIEWS):
+            self._noise, self._corrections = random.bits(), 0
+            for start in range(0, len(order), _ITEMS_PER_SLICE):
+                self._teach_slice(block, order[start : start + _ITEMS_PER_SLICE], review > 0)
+            order = random.order(self._corrections)
+            _pick(order, self._corrected)
+
+    def _teach_slice(self, block: Block, items: cython.int[::1], review: cython.bint) -> None:
+        """The items are sentences or, in a review, single words."""
         at: cython.Py_ssize_t
-        first: cython.Py_ssize_t
-        for first in range(0, len(order), _SENTENCES_PER_SLICE):
-            last: cython.Py_ssize_t = min(first + _SENTENCES_PER_SLICE, len(order))
-            with cython.nogil:
-                for at in range(first, last):
-                    start: cython.Py_ssize_t = block.bounds[order[at]]
-                    stop: cython.Py_ssize_t = block.bounds[order[at] + 1] - 4
-                    if self._lattice is None:
-                        self._teach_words(block, start, stop)
-                    else:
-                        self._search(block, start, stop)
-                        self._correct_path(block, start, stop)
+        with cython.nogil:
+            for at in range(items.shape[0]):
+                if review:
+                    self._teach_word(block, items[at])
+                else:
+                    self._teach_sentence(block, items[at])
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def _teach_words(
-        self, block: Block, start: cython.Py_ssize_t, stop: cython.Py_ssize_t
-    ) -> cython.int:
-        last: cython.int = -1
-        before_last: cython.int = -1
+    def _teach_sentence(self, block: Block, number: cython.Py_ssize_t) -> cython.int:
+        start: cython.Py_ssize_t = block.bounds[number]
+        stop: cython.Py_ssize_t = block.bounds[number + 1] - 4
+        self._path[start] = self._path[start + 1] = -1
+        if self._searching:
+            self._search(block, start, stop)
+            return self._correct_path(block, start, stop)
         at: cython.Py_ssize_t
         for at in range(start, stop):
-            block.features.focus(block.entries, at)
-            block.features.remember(last, before_last)
-            self._look_up(block.features, at, block.features.count)
-            self.learner.score(self._example)
-            truth: cython.int = block.truths[at]
-            rival: cython.int = rival_within(self.learner, truth, WORD_MARGIN)
-            lead: cython.double = self.learner.scores[truth] - self.learner.scores[rival]
-            before_last, last = last, rival if lead < 0 else truth
-            if rival != truth:
-                self._admit(block.features)
-            # A near miss gets a small step.
-            step: cython.double = self._rate * (0.05 + (WORD_MARGIN - lead) / FULL_STEP_LOSS)
-            on_mistake(self.learner, self._example, truth, rival, min(step, 1.0))
+            self._teach_word(block, at)
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def _teach_word(self, block: Block, at: cython.Py_ssize_t) -> cython.int:
+        self._look_up(block, self._path, at, block.features.count)
+        self.learner.score(self._example)
+        truth: cython.int = block.truths[at + 2]
+        rival: cython.int = rival_within(self.learner, truth, WORD_MARGIN)
+        lead: cython.double = self.learner.scores[truth] - self.learner.scores[rival]
+        self._path[at + 2] = rival if lead < 0 else truth
+        if rival != truth:
+            self._admit(block.features)
+            self._corrected[self._corrections] = at
+            self._corrections += 1
+        # A near miss gets a small step.
+        step: cython.double = self._rate * (0.05 + (WORD_MARGIN - lead) / FULL_STEP_LOSS)
+        on_mistake(self.learner, self._example, truth, rival, min(step, 1.0))
         return 0
 
     @cython.cfunc
@@ -122,12 +140,13 @@ class TaggerTrainer:
         slot: cython.Py_ssize_t
         label: cython.Py_ssize_t
         for at in range(start, stop):
-            block.features.focus(block.entries, at)
-            self._look_up(block.features, at, block.features.count - block.features.history_count)
+            self._look_up(
+                block, block.truths, at, block.features.count - block.features.history_count
+            )
             self.learner.score(self._example)
             for label in range(self.learner.labels):
                 self._scores[label] = self.learner.scores[label]
-            self._scores[block.truths[at]] -= PATH_MARGIN
+            self._scores[block.truths[at + 2]] -= PATH_MARGIN
             for slot in range(self._lattice.size):
                 block.features.remember(self._lattice.label(slot, 1), self._lattice.label(slot, 2))
                 self._example.size = block.features.with_history(0)
@@ -137,7 +156,7 @@ class TaggerTrainer:
                     self.learner.scores[label] += self._scores[label]
                 self._lattice.offer(slot, self.learner.scores)
             self._lattice.advance()
-        self._lattice.trace(self._path, start)
+        self._lattice.trace(self._path, start + 2)
         return 0
 
     @cython.cfunc
@@ -146,58 +165,56 @@ class TaggerTrainer:
     def _correct_path(
         self, block: Block, start: cython.Py_ssize_t, stop: cython.Py_ssize_t
     ) -> cython.int:
-        """Move towards the true path and away from the found one, wherever their features differ."""
+        """Move from the found path to the true one, wherever their features differ."""
         self.learner.steps += 1
         wrong: cython.Py_ssize_t = start - 3  # The last token with the wrong label.
         at: cython.Py_ssize_t
         for at in range(start, stop):
-            wrong = at if self._path[at] != block.truths[at] else wrong
+            wrong = at if self._path[at + 2] != block.truths[at + 2] else wrong
             if at - wrong <= 2:
-                self._move(block, block.truths, start, at, self._rate)
-                self._move(block, self._path, start, at, -self._rate)
+                self._move(block, block.truths, at, self._rate)
+                self._move(block, self._path, at, -self._rate)
         return 0
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def _move(
-        self,
-        block: Block,
-        path: cython.int[::1],
-        start: cython.Py_ssize_t,
-        at: cython.Py_ssize_t,
-        amount: cython.double,
+        self, block: Block, path: cython.int[::1], at: cython.Py_ssize_t, amount: cython.double
     ) -> cython.int:
-        block.features.focus(block.entries, at)
-        block.features.remember(
-            path[at - 1] if at > start else -1, path[at - 2] if at > start + 1 else -1
-        )
-        self._look_up(block.features, at, block.features.count)
+        self._look_up(block, path, at, block.features.count)
         self._admit(block.features)
-        self.learner.move(self._example, path[at], amount)
+        self.learner.move(self._example, path[at + 2], amount)
         return 0
 
     @cython.cfunc
+    @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
     def _look_up(
-        self, features: Features, token: cython.Py_ssize_t, count: cython.Py_ssize_t
+        self,
+        block: Block,
+        path: cython.int[::1],
+        token: cython.Py_ssize_t,
+        count: cython.Py_ssize_t,
     ) -> cython.void:
-        """Make the example from the token's first `count` features.
+        """Make the example from the first `count` features of the word at `token + 2`.
 
         One in 16 is dropped at random, so that the rest learn to do without them.
         """
-        features.every()
+        block.features.focus(block.entries, token)
+        block.features.remember(path[token + 1], path[token])
+        block.features.every()
         size: cython.Py_ssize_t = 0
         bits: cython.ulonglong = 0
         at: cython.Py_ssize_t
         for at in range(count):
             bits = bits >> 4 if at & 15 else mix(self._noise ^ token << 12 ^ at)
-            key: cython.ulonglong = features.keys[at]
-            features.keys[size] = key
+            key: cython.ulonglong = block.features.keys[at]
+            block.features.keys[size] = key
             self._example.values[at] = 1
             size += (key != 0) & (bits & 15 != 0)
-        self.index.find_all(features.keys, self._example.rows, size)
+        self.index.find_all(block.features.keys, self._example.rows, size)
         self._example.size = size
 
     @cython.cfunc
@@ -215,3 +232,10 @@ class TaggerTrainer:
             size += row != 0
         self._example.size = size
         return self.learner.reserve(self.index.size, 0)
+
+
+def _pick(places: cython.int[::1], values: cython.int[::1]) -> None:
+    """Replace each place by the value that stands there."""
+    at: cython.Py_ssize_t
+    for at in range(len(places)):
+        places[at] = values[places[at]]

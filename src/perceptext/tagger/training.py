@@ -9,25 +9,25 @@ from zlib import crc32
 from perceptext.engine.files import StrPath
 from perceptext.engine.spool import Spool
 from perceptext.engine.table import Table
-from perceptext.engine.training import Checkpoint, Progress, run_epochs
+from perceptext.engine.training import Checkpoint, Progress, Trainer, run_epochs
 from perceptext.errors import DataError
 from perceptext.evaluation.metrics import Evaluation
-from perceptext.tagger.holdout import Reserve, calibrated
-from perceptext.tagger.spelling import Spelling
-from perceptext.text.tokenizer import RULES
+from perceptext.tagger.block import count_tags
 from perceptext.tagger.counts import FOLDS, TagCounts
+from perceptext.tagger.holdout import Reserve, calibrated
 from perceptext.tagger.sentences import checked_examples
+from perceptext.tagger.spelling import Spelling
 from perceptext.tagger.state import State
 from perceptext.tagger.tagset import check_size
 from perceptext.tagger.templates import MAX_COLUMNS
 from perceptext.tagger.trainer import TaggerTrainer
-from perceptext.tagger.block import count_tags
 from perceptext.tagger.wordmap import WordMap
+from perceptext.text.tokenizer import RULES
 
 Example: TypeAlias = tuple[int, list[tuple[str, ...]]]  # A fold and a sentence.
 
 BLOCK_WORDS = 400_000
-ADAPTING_RATE = 0.2
+_ADAPTING_RATE = 0.1
 # On a corpus this large, features whose weights all stay below this are not worth their space.
 _LARGE_CORPUS = 500_000
 _LEAST_WEIGHT = 0.8
@@ -92,11 +92,13 @@ def train(
     hold_out: bool = True,
 ) -> tuple[State, Evaluation | None]:
     """Train on all but a few sentences, calibrate and score on those, and then learn them too."""
+    if epochs is not None and epochs < 1:
+        raise DataError(f"The number of epochs must be at least 1, not {epochs}.")
     survey, reserve = Survey(), Reserve(seed)
     examples = survey.examples(sentences)
     with spool(reserve.sift(examples) if hold_out else examples, seed) as corpus:
         state = survey.applied(blank)
-        epochs = epochs_for(corpus.weight, epochs)
+        epochs = epochs or epochs_for(corpus.weight, not state.tagset.is_bio)
         saver = None
         if checkpoint is not None:
             saver = Checkpoint(checkpoint, corpus, seed, epochs, crc32(state.pack()))
@@ -118,18 +120,18 @@ def adapt(state: State, sentences: Iterable[Any], seed: int, progress: Progress 
     survey = Survey(state.columns + 2)
     with spool(survey.examples(sentences), seed) as corpus:
         state = survey.applied(state)
-        return _teach(state, corpus, ADAPTING_RATE, epochs_for(corpus.weight), seed, progress)
+        epochs = epochs_for(corpus.weight, not state.tagset.is_bio)
+        return _teach(state, corpus, _ADAPTING_RATE, epochs, seed, progress)
 
 
 def spool(examples: Iterable[Example], seed: int) -> Spool[Example]:
     return Spool(examples, lambda example: len(example[1]), BLOCK_WORDS, seed)
 
 
-def epochs_for(words: int, asked: int | None = None) -> int:
-    if asked is not None and asked < 1:
-        raise DataError(f"The number of epochs must be at least 1, not {asked}.")
-    usual = _EPOCHS if words > _FEW_WORDS else 3 * _EPOCHS
-    return int(asked or max(1, min(usual, _MOST_STEPS // words)))
+def epochs_for(words: int, reviewed: bool) -> int:
+    """Return the usual number of epochs. Where the trainer reviews its mistakes, few are needed."""
+    usual = max(1, min(_EPOCHS * (1 if words > _FEW_WORDS else 3), _MOST_STEPS // words))
+    return (usual + 2) // 3 if reviewed else usual
 
 
 def counted(state: State, corpus: Spool[Example]) -> TagCounts:
@@ -139,7 +141,7 @@ def counted(state: State, corpus: Spool[Example]) -> TagCounts:
     return counts
 
 
-def finished(state: State, trainer: TaggerTrainer, counts: TagCounts, words: int) -> State:
+def finished(state: State, trainer: Trainer, counts: TagCounts, words: int) -> State:
     least = 0 if state.trained_words else _LEAST_WEIGHT * min(1, words / _LARGE_CORPUS)
     seen = WordMap(counts.summaries() | state.lexicon.seen.to_dict())
     return state._replace(

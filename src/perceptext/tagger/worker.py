@@ -94,4 +94,3 @@ class Worker:
             self._tokenizer = Tokenizer(self._rules)
         self._tokenizer.split(self._tokens)
         self.decoder.decode(confident)
-
