@@ -22,8 +22,6 @@ _BY_TAG = {
     "GW": "NN",
     "HYPH": ":",
     "NFP": "SYM",
-    "X": "FW",  # These two are from the other treebanks that the model has seen.
-    '"': "''",
 }
 _IN_UNIVERSAL = {
     ".": "# $ '' ( ) , . : ``",

@@ -1,13 +1,6 @@
-"""Damage model files behind a valid checksum: each must be refused, or work without a crash.
-
-PERCEPTEXT_FUZZ_SECONDS makes each test go on for that long. Use it on a build with bounds checks,
-where a stray index is an IndexError.
-"""
+"""Damage model files behind a valid checksum: each must be refused, or work without a crash."""
 
 import json
-import os
-import random
-import time
 from array import array
 
 import pytest
@@ -15,7 +8,6 @@ import pytest
 from perceptext import AveragedPerceptron, Classifier, PerceptextError, Perceptron, Tagger
 from perceptext.engine import modelfile
 
-ROUNDS = 150
 ODD_VALUES = [None, True, -1, 0, 1, 7, 2**31, 2**70, 0.5, 1e308, float("nan"), "", "\ud800", [], {}]
 TEXT = "The dog didn't win 2 free cats. Blorf!"
 WORDS = [("The", "DT"), ("dog", "NN"), ("blorf", "NN")]
@@ -102,14 +94,13 @@ def damaged(stored, chooser):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_a_damaged_model_is_refused_or_works(kind, tmp_path):
+def test_a_damaged_model_is_refused_or_works(rounds, kind, tmp_path):
     make, use = KINDS[kind]
     model, path = make(), tmp_path / "model"
     model.save(path)
     stored, outcomes = modelfile.load(path), []
-    end = time.monotonic() + float(os.environ.get("PERCEPTEXT_FUZZ_SECONDS", 0))
-    while len(outcomes) < ROUNDS or time.monotonic() < end:
-        path.write_bytes(damaged(stored, random.Random(len(outcomes))))
+    for choose in rounds(150):
+        path.write_bytes(damaged(stored, choose))
         try:
             use(type(model).load(path))
             outcomes.append("worked")

@@ -1,10 +1,8 @@
-"""Any bytes give a result or a PerceptextError. PERCEPTEXT_FUZZ_ROUNDS makes the run longer."""
+"""Any bytes give a result or a PerceptextError."""
 
 import gzip
 import io
 import lzma
-import os
-import random
 import zipfile
 from importlib.util import find_spec
 
@@ -20,7 +18,6 @@ from perceptext.formats.table import Hints
 from perceptext.formats.tagged import read_rows, read_tagged
 from perceptext.formats.texts import TextColumns
 
-ROUNDS = int(os.environ.get("PERCEPTEXT_FUZZ_ROUNDS", "60"))
 CSV = 'Title\n\nid,label,text,,\n1,ham,"a, ""b""\nc",,\n2,spam,\'=é,d,\n3,ham,e f,,\n'.encode()
 SAMPLES = {
     "csv": CSV,
@@ -33,10 +30,6 @@ SAMPLES = {
     "gzip": gzip.compress(CSV),
     "xz": lzma.compress(CSV),
 }
-PIECES = [
-    *(bytes([byte]) for byte in b"\0\t\n\r \"#',-./01:;[\\]_{|}\xff"),
-    *("²", "\ufeff", "😀", "\u2028", "text", "label", "sep=", "__label__", "NaN", "9" * 5000),
-]
 
 
 def quiet(_note):
@@ -68,16 +61,6 @@ READERS = [
 ]
 
 
-def mutated(data, choose):
-    data = bytearray(data)
-    for _ in range(choose.choice([1, 1, 2, 4, 12])):
-        at = choose.randrange(len(data) + 1)
-        piece = choose.choice([*PIECES, b"", choose.randbytes(1), data[at : at + 20] * 3])
-        piece = piece.encode() if isinstance(piece, str) else piece
-        data[at : at + choose.choice([0, 1, len(piece), 8])] = piece
-    return bytes(data[: choose.randrange(len(data) + 1)] if choose.random() < 0.1 else data)
-
-
 def outcomes(path, readers):
     for reader in readers:
         try:
@@ -87,22 +70,21 @@ def outcomes(path, readers):
 
 
 @pytest.mark.parametrize("kind", SAMPLES)
-def test_a_damaged_text_file_gives_a_result_or_our_error(saved, monkeypatch, kind):
-    choose = random.Random(kind)
+def test_a_damaged_text_file_gives_a_result_or_our_error(rounds, mutated, saved, monkeypatch, kind):
     assert any(outcomes(saved(SAMPLES[kind]), READERS))
-    for _ in range(ROUNDS):
+    for choose in rounds(60):
         monkeypatch.setattr(opening, "BLOCK_BYTES", choose.choice([5, 16, 4096]))
         list(outcomes(saved(mutated(SAMPLES[kind], choose)), READERS))
 
 
-def test_a_damaged_workbook_gives_a_result_or_our_error(saved):
+def test_a_damaged_workbook_gives_a_result_or_our_error(rounds, mutated, saved):
     book, whole = openpyxl.Workbook(), io.BytesIO()
     for row in [["label", "text"], [1, "a b"], [True, "c d"]]:
         book.active.append(row)
     book.save(whole)
     assert all(outcomes(saved(whole.getvalue()), TABLE_READERS))
-    choose, parts = random.Random(0), zipfile.ZipFile(whole)
-    for _ in range(ROUNDS):
+    parts = zipfile.ZipFile(whole)
+    for choose in rounds(60):
         victim = choose.choice([name for name in parts.namelist() if "xl/" in name])
         damaged = io.BytesIO()
         with zipfile.ZipFile(damaged, "w") as archive:
@@ -114,12 +96,11 @@ def test_a_damaged_workbook_gives_a_result_or_our_error(saved):
 
 
 @pytest.mark.skipif(not find_spec("pyarrow"), reason="PyArrow is not installed")
-def test_a_damaged_parquet_file_gives_a_result_or_our_error(saved):
+def test_a_damaged_parquet_file_gives_a_result_or_our_error(rounds, mutated, saved):
     import pyarrow.parquet
 
     whole = io.BytesIO()
     pyarrow.parquet.write_table(pyarrow.table({"text": ["a b", None], "label": [1, 2]}), whole)
     assert all(outcomes(saved(whole.getvalue()), TABLE_READERS))
-    choose = random.Random(0)
-    for _ in range(ROUNDS):
+    for choose in rounds(60):
         list(outcomes(saved(mutated(whole.getvalue(), choose)), TABLE_READERS))
