@@ -18,10 +18,12 @@ cdef class Decoder:
     cdef Features _features
     cdef Cache _cache
     cdef short[::1] _sums, _scores, _ceilings, _numbers
-    cdef int[::1] _entries, _rows, _history_rows, _guesses, _openers
+    cdef int[::1] _entries, _rows, _history_rows, _guesses, _places, _openers
     cdef long long[::1] _sources
     cdef public double sharpness
-    cdef bint _confident, _searching
+    cdef bint _confident, _searching, _has_fixed
+    cdef unsigned char[::1] _settled
+    cdef int safe_lead, _contenders
     cdef Lattice _lattice
 
     cpdef void decode(self, bint confident) except *
@@ -30,7 +32,10 @@ cdef class Decoder:
     cdef int _entry(self, Py_ssize_t token) except -1 nogil
     cdef int _sum_singles(self, Py_ssize_t entry) except -1 nogil
     cdef void _score(self, Py_ssize_t at, int last, int before_last) noexcept nogil
-    cdef unsigned long long _atom(self, Py_ssize_t at, int atom) noexcept nogil
+    cdef void _guess(self, Py_ssize_t at) noexcept nogil
+    cdef void _choose(self, Py_ssize_t token, Py_ssize_t at, Py_ssize_t first) noexcept nogil
+    cdef void _list_sums(self, Py_ssize_t at) noexcept nogil
+    cdef int _fixed(self, Py_ssize_t at) noexcept nogil
     cdef void _find_rows(self, Py_ssize_t size) noexcept nogil
     cdef int _best(self) noexcept nogil
     cdef double _chance(self, int label) noexcept nogil

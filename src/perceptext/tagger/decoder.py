@@ -2,7 +2,7 @@
 
 The model is linear, so all the features that a word gives from one offset add up to one row of
 scores. Those rows are kept for the words met so far, and a token costs little more than adding
-five of them and looking up its joint features.
+five of them. Only where that leaves its label in doubt are its joint features looked up.
 """
 
 from typing import Any
@@ -10,7 +10,6 @@ from typing import Any
 import cython
 
 from perceptext.engine.arrays import grown, zeros
-from perceptext.tagger.counts import TAG_BITS
 from perceptext.tagger.templates import Atom
 from perceptext.tagger.words import AFTER_ENTRY, BEFORE_ENTRY, FIRST_ENTRY
 
@@ -30,13 +29,14 @@ else:
     from perceptext.text.tokens import Tokens
 
 CACHE_BYTES = 32 << 20
+# Training's margin is 40. On dev sets, joint features overturned a lead of 50 for under one word in
+# 30,000, so a word with that lead does without them.
+SAFE_LEAD = 50
 WINDOW = cython.declare(cython.Py_ssize_t, 64)  # Tokens looked up together; a power of 2.
 BEFORE = cython.declare(cython.int, BEFORE_ENTRY)
 AFTER = cython.declare(cython.int, AFTER_ENTRY)
 SPARE = cython.declare(cython.int, FIRST_ENTRY - 1)  # Entries before the cache's first.
 FIXED_TAG = cython.declare(cython.int, Atom.FIXED_TAG)
-TOP_TAG = cython.declare(cython.int, Atom.TOP_TAG)
-ONE_TAG = cython.declare(cython.int, (1 << TAG_BITS) - 1)
 UNFORESEEN = cython.declare(cython.int, -2)
 INSISTENCE = cython.declare(cython.double, 1e7)  # Outweighs any score.
 LOWEST = cython.declare(cython.short, -32768)
@@ -71,7 +71,9 @@ class Decoder:
         self._entries, self._rows = zeros("i", WINDOW + 4), zeros("i", len(self._features.keys))
         self._sources, self._doubles = zeros("q", 5 + self._features.count), zeros("d", stride)
         self._history_rows = zeros("i", self._features.history_count)
-        self._guesses = zeros("i", WINDOW + 2)
+        self._guesses, self._places = zeros("i", WINDOW + 2), zeros("i", WINDOW)
+        self._settled, self._has_fixed = zeros("B", WINDOW), bool(state.lexicon.fixed)
+        self.safe_lead = int(min(SAFE_LEAD / state.table.unit, HIGHEST))
         self._numbers, self._ceilings = zeros("h", stride), zeros("h", stride)
         label: cython.int
         for label in range(stride):
@@ -108,13 +110,8 @@ class Decoder:
             self.kinds[token] = self._entries[at + 2]
             if self._searching:
                 self._extend_paths(at)
-                continue
-            last: cython.int = self.labels[token - 1] if token > first else -1
-            self._score(at, last, self.labels[token - 2] if token > first + 1 else -1)
-            fixed: cython.int = self._atom(at, FIXED_TAG) - 1
-            self.labels[token] = fixed if fixed >= 0 else self._best()
-            if self._confident:
-                self.confidences[token] = 1 if fixed >= 0 else self._chance(self.labels[token])
+            else:
+                self._choose(token, at, first)
         if self._searching:
             self._lattice.trace(self.labels, first)
             if self._confident:
@@ -140,18 +137,46 @@ class Decoder:
         for token in range(start - 2, stop + 2):
             entry: cython.int = BEFORE if token < first else AFTER
             self._entries[token - start + 2] = self._entry(token) if first <= token < end else entry
-        # Most words get their usual tag. Guessing so lets all the look-ups wait for memory at once.
+        # Guessing the history lets all the look-ups wait for memory at once.
         self._guesses[0] = self._guesses[1] = -1 if start == first else UNFORESEEN
         size: cython.Py_ssize_t = 0
         at: cython.Py_ssize_t
         for at in range(stop - start):
-            self._features.focus(self._entries, at)
-            self._features.remember(self._guesses[at + 1], self._guesses[at])
-            size = self._features.joint(size)
-            usual: cython.int = self._atom(at, TOP_TAG) & ONE_TAG
-            self._guesses[at + 2] = usual - 1
+            self._guess(at)
+            self._places[at] = size
+            if self._confident or self._searching or not self._settled[at]:
+                self._features.focus(self._entries, at)
+                self._features.remember(self._guesses[at + 1], self._guesses[at])
+                size = self._features.joint(size)
         self._find_rows(size)
         return 0
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _guess(self, at: cython.Py_ssize_t) -> cython.void:
+        """Guess the label of the window's token `at` from the five words alone."""
+        self._list_sums(at)
+        _sum_rows(self, 0, 5, 5, self._scores, 0)
+        fixed: cython.int = self._fixed(at)
+        self._guesses[at + 2] = fixed if fixed >= 0 else self._best()
+        self._settled[at] = fixed >= 0 or self._contenders == 1
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _choose(
+        self, token: cython.Py_ssize_t, at: cython.Py_ssize_t, first: cython.Py_ssize_t
+    ) -> cython.void:
+        if self._confident or not self._settled[at]:
+            last: cython.int = self.labels[token - 1] if token > first else -1
+            self._score(at, last, self.labels[token - 2] if token > first + 1 else -1)
+        self.labels[token] = self._guesses[at + 2] if self._settled[at] else self._best()
+        if self._confident:
+            fixed: cython.bint = self._fixed(at) >= 0
+            self.confidences[token] = 1 if fixed else self._chance(self.labels[token])
 
     @cython.cfunc
     @cython.inline
@@ -212,10 +237,9 @@ class Decoder:
         stride: cython.Py_ssize_t = self._table.stride
         joint: cython.Py_ssize_t = self._features.joint_count
         each: cython.Py_ssize_t
-        for each in range(5):
-            self._sources[each] = (5 * self._entries[at + each] + each) * stride
+        self._list_sums(at)
         for each in range(joint):
-            self._sources[5 + each] = self._rows[at * joint + each] * stride
+            self._sources[5 + each] = self._rows[self._places[at] + each] * stride
         if last != self._guesses[at + 1] or before_last != self._guesses[at]:
             self._features.focus(self._entries, at)
             self._features.remember(last, before_last)
@@ -229,25 +253,44 @@ class Decoder:
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def _atom(self, at: cython.Py_ssize_t, atom: cython.int) -> cython.ulonglong:
-        return self._words.atoms[self._entries[at + 2] * self._words.width + atom]
+    def _list_sums(self, at: cython.Py_ssize_t) -> cython.void:
+        slot: cython.Py_ssize_t
+        for slot in range(5):
+            self._sources[slot] = (5 * self._entries[at + slot] + slot) * self._table.stride
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _fixed(self, at: cython.Py_ssize_t) -> cython.int:
+        """Return the label that the user's lexicon gives the window's token `at`, or -1."""
+        if not self._has_fixed:
+            return -1
+        return self._words.atoms[self._entries[at + 2] * self._words.width + FIXED_TAG] - 1
 
     @cython.cfunc
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
     def _best(self) -> cython.int:
-        """Return the top label; ties go to the last. Both passes compile to vector code."""
+        """Return the top label, and count those within the safe lead. Ties go to the last.
+
+        Both passes compile to vector code.
+        """
         top: cython.short = LOWEST
         best: cython.short = 0
         label: cython.Py_ssize_t
         for label in range(self._table.stride):
             self._scores[label] = min(self._scores[label], self._ceilings[label])
             top = max(top, self._scores[label])
+        bar: cython.short = max(top - self.safe_lead, LOWEST)
+        contenders: cython.short = 0
         for label in range(self._table.stride):
+            contenders += self._scores[label] > bar
             is_top: cython.short = self._scores[label] == top
             number: cython.short = self._numbers[label] & -is_top
             best = max(best, number)
+        self._contenders = contenders
         return best
 
     @cython.cfunc
@@ -264,7 +307,7 @@ class Decoder:
     @cython.nogil
     @cython.exceptval(check=False)
     def _extend_paths(self, at: cython.Py_ssize_t) -> cython.void:
-        fixed: cython.int = self._atom(at, FIXED_TAG) - 1
+        fixed: cython.int = self._fixed(at)
         slot: cython.Py_ssize_t
         label: cython.Py_ssize_t
         for slot in range(self._lattice.size):
