@@ -50,11 +50,15 @@ def damage_a_row(path, choose, mutated):
         (table,) = choose.choice(tables)
         cursor = store.execute(f"SELECT * FROM {table}")
         if rows := cursor.fetchall():
-            column, old = choose.choice(list(zip(cursor.description, choose.choice(rows), strict=True)))
+            column, old = choose.choice(
+                list(zip(cursor.description, choose.choice(rows), strict=True))
+            )
             odd = [None, -1, 2**62, 1e308, "x", b""]
             new = mutated(old, choose) if isinstance(old, bytes) else choose.choice(odd)
             with suppress(sqlite3.IntegrityError):
-                store.execute(f"UPDATE {table} SET {column[0]} = ? WHERE {column[0]} = ?", (new, old))
+                store.execute(
+                    f"UPDATE {table} SET {column[0]} = ? WHERE {column[0]} = ?", (new, old)
+                )
 
 
 def test_a_damaged_store_works_or_gives_our_error(rounds, mutated, tmp_path):

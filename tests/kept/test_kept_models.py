@@ -15,7 +15,10 @@ ANSWERS = {
     "chunker": lambda path: Tagger.load(path).tag(CHUNKS, confidence=True),
     "classifier": lambda path: Classifier.load(path).top_many([TEXT, *TEXT.split()], 3),
     "perceptron": lambda path: Perceptron.load(path).weights,
-    "averaged": lambda path: [AveragedPerceptron.load(path).weights, *AveragedPerceptron.load(path).totals.items()],
+    "averaged": lambda path: [
+        AveragedPerceptron.load(path).weights,
+        *AveragedPerceptron.load(path).totals.items(),
+    ],
 }
 
 

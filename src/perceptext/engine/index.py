@@ -72,8 +72,6 @@ class Index:
                 likely[size], rows[at] = at, 0
                 size += self._present[bit >> 6] >> (bit & 63) & 1
             for at in range(size):
-                rows[likely[at]] = self._slots[keys[likely[at]] >> self._shift << 2] & ROW_BITS
-            for at in range(size):
                 rows[likely[at]] = self._find(keys[likely[at]])
 
     @cython.cfunc

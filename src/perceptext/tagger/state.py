@@ -8,7 +8,7 @@ from perceptext.engine.table import Table
 from perceptext.tagger.lexicon import Lexicon
 from perceptext.tagger.tagset import MAX_TAGS, TagSet
 from perceptext.tagger.templates import MAX_COLUMNS, Template, groups
-from perceptext.text.tokenizer import RULES
+from perceptext.text import RULES
 
 
 class State(NamedTuple):

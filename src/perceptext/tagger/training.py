@@ -22,7 +22,7 @@ from perceptext.tagger.tagset import check_size
 from perceptext.tagger.templates import MAX_COLUMNS
 from perceptext.tagger.trainer import TaggerTrainer
 from perceptext.tagger.wordmap import WordMap
-from perceptext.text.tokenizer import RULES
+from perceptext.text import RULES
 
 Example: TypeAlias = tuple[int, list[tuple[str, ...]]]  # A fold and a sentence.
 

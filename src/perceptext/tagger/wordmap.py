@@ -23,7 +23,7 @@ class WordMap:
     def __init__(self, values: dict[int, int]) -> None:
         self._index = Index(len(values))
         self._values = zeros("I", len(values) + 1)
-        for word, value in values.items():
+        for word, value in sorted(values.items()):  # In this order they load fastest.
             self._values[self._index.add(word)] = value
 
     def __len__(self) -> int:

@@ -7,7 +7,6 @@ import cython
 from perceptext.errors import DataError
 from perceptext.tagger.building import CollectorPaused
 from perceptext.tagger.sentences import WORDS_EXPECTED, as_list
-from perceptext.text.tokenizer import Tokenizer
 
 if cython.compiled:
     from cython.cimports.perceptext.tagger.building import Builder
@@ -91,6 +90,8 @@ class Worker:
                 "This tagger needs extra columns, which raw text lacks. Give it words with theirs."
             )
         if self._tokenizer is None:
+            from perceptext.text.tokenizer import Tokenizer
+
             self._tokenizer = Tokenizer(self._rules)
         self._tokenizer.split(self._tokens)
         self.decoder.decode(confident)

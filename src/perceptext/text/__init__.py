@@ -1,1 +1,3 @@
 """Characters, hashing, tokens and sentences."""
+
+RULES = ("english", "generic")  # The tokenizer's sets of rules.

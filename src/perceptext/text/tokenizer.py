@@ -3,6 +3,7 @@
 import cython
 
 from perceptext.errors import DataError
+from perceptext.text import RULES
 from perceptext.text.sentences import bundled_weights
 
 if cython.compiled:
@@ -17,8 +18,6 @@ else:
     from perceptext.text.sentences import Sentences
     from perceptext.text.tokens import Tokens
     from perceptext.text.words import ABBREVIATION, GLUED, MARGIN, Words
-
-RULES = ("english", "generic")
 
 
 @cython.final
