@@ -25,3 +25,9 @@ class MissingExtraError(PerceptextError, ImportError):
             f"{feature} needs the '{extra}' extra. "
             f'In your copy of Perceptext, run: pip install ".[{extra}]"'
         )
+
+
+def check_count(value: object, name: str) -> None:
+    """Refuse anything but a whole number from 1 up, such as an `int` or one of NumPy's."""
+    if not hasattr(value, "__index__") or value.__index__() < 1:
+        raise DataError(f"{name} must be a whole number from 1 up, not {value!r}.")

@@ -5,6 +5,7 @@ import pytest
 
 from perceptext import Classifier, DataError, ModelFileError
 from perceptext.classifier import statistics, training
+from perceptext.classifier.holdout import holds_back
 from perceptext.classifier.strongest import Strongest
 from perceptext.engine.modelfile import MAX_LABELS
 from perceptext.engine.random import Random
@@ -117,7 +118,7 @@ def test_the_steps_of_training_can_be_taken_on_shards(tickets):
     trainer = training.start(merged)
     copy = pickle.loads(pickle.dumps(trainer.features))
     trainer.teach(trainer.prepare(examples), 0, Random(0))
-    held = [pair for pair in examples if statistics.holds_back(pair[0], trainer.held_share)]
+    held = [pair for pair in examples if holds_back(pair[0], trainer.held_share)]
     weights, held_out = training.finish(trainer, held, examples[::3], len(examples), 0)
     model = Classifier(weights, Strongest().updated(weights, examples), held_out)
 

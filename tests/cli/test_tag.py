@@ -82,12 +82,12 @@ def test_given_conllu_only_the_tag_column_changes(command):
     }
 
 
-def test_a_chunker_adds_a_column(command):
+def test_a_chunker_keeps_every_line_and_adds_a_column(command):
     Tagger.train([[("the", "DT", "B-NP"), ("dog", "NN", "I-NP"), ("ran", "VB", "O")]]).save("m")
-    Path("in.txt").write_text("the DT\ndog NN\n\nran VB\n")
+    Path("in.txt").write_text("-DOCSTART- -X-\n\nthe DT\ndog NN\n\n# id = 2\nran VB\n")
 
     assert command("tag", "-m", "m", "-i", "in.txt").out == (
-        "the\tDT\tB-NP\ndog\tNN\tI-NP\n\nran\tVB\tO\n\n"
+        "-DOCSTART- -X-\n\nthe DT B-NP\ndog NN I-NP\n\n# id = 2\nran VB O\n"
     )
     assert "extra columns" in command("tag", "-m", "m", "a cat", status=1).err
 

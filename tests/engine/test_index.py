@@ -1,3 +1,5 @@
+from array import array
+
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -20,3 +22,9 @@ def test_a_shuffle_is_a_permutation_that_depends_on_the_seeds_alone():
 
     assert sorted(order) == list(range(100))
     assert order == Random(1, 2).order(100).tolist() != Random(2, 1).order(100).tolist()
+
+
+def test_keys_that_crowd_together_are_given_up_on():
+    crowded = array("Q", [number << 24 for number in range(1, 100_000)])
+
+    assert Index.of(crowded).size < 10_000

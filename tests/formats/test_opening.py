@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 from perceptext import DataError
-from perceptext.formats import compressed, lines, opening
+from perceptext.formats import compressed, lines
 from perceptext.formats.opening import read_chunks
 
 TEXT = "Él pagó £5 por el café, y dijo: “¡qué día más bonito!”\r\nLa niña está aquí.\n" * 20
@@ -54,7 +54,7 @@ def test_an_unknown_encoding_is_refused(saved, encoding):
 
 
 def test_bytes_past_the_sample_are_decoded_rightly_or_refused_by_line(saved, monkeypatch):
-    monkeypatch.setattr(opening, "SAMPLE_BYTES", 64)
+    monkeypatch.setattr("perceptext.formats.encoding.SAMPLE_BYTES", 64)
     text = "plain\n" * 50 + "café\n"
     assert read(saved(text)) == text
     with pytest.raises(DataError, match=r"line 51: .*--encoding"):

@@ -6,7 +6,7 @@ from perceptext import DataError
 from perceptext.formats import conllu
 from perceptext.formats.lexicon import read_clusters, read_lexicon
 from perceptext.formats.opening import read_chunks
-from perceptext.formats.tagged import read_rows, read_tagged
+from perceptext.formats.tagged import read_tagged
 
 
 def word(number, form, upos, xpos="_", misc="_"):
@@ -131,7 +131,6 @@ def test_iob1_is_read_as_bio_unless_the_rows_are_yet_to_be_tagged(saved):
     iob1 = ["I-PER", "I-PER", "B-PER", "I-LOC", "O", "I-LOC"]
     path = saved("".join(f"w {tag}\n" for tag in iob1) + "\nw I-X\nw NN\n")
     assert tags(read(path)) == [["B-PER", "I-PER", "B-PER", "B-LOC", "O", "B-LOC"], ["I-X", "NN"]]
-    assert tags(read_rows(path))[0] == iob1
 
 
 def test_a_lexicon_gathers_the_tags_of_each_word(saved):

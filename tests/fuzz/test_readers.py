@@ -13,9 +13,10 @@ from perceptext import PerceptextError
 from perceptext.formats import conllu, opening, writers
 from perceptext.formats.labelled import read_labelled
 from perceptext.formats.lexicon import read_clusters, read_lexicon
+from perceptext.formats.lines import whole_lines, whole_sentences
 from perceptext.formats.sources import open_table
 from perceptext.formats.table import Hints
-from perceptext.formats.tagged import read_rows, read_tagged
+from perceptext.formats.tagged import read_tagged, with_new_column
 from perceptext.formats.texts import TextColumns
 
 CSV = 'Title\n\nid,label,text,,\n1,ham,"a, ""b""\nc",,\n2,spam,\'=é,d,\n3,ham,e f,,\n'.encode()
@@ -51,13 +52,18 @@ def retag(path):
         yield batch.retagged(batch.tagged(4), 3)
 
 
+def add_column(path):
+    for block in whole_sentences(whole_lines(opening.read_chunks(path, "latin-1"), "file"), "file"):
+        yield with_new_column(block, "file", lambda sentences: [["X"]] * sum(map(len, sentences)))
+
+
 TABLE_READERS = [answer, lambda path: read_labelled(path, notify=quiet)]
 READERS = [
     *TABLE_READERS,
     lambda path: read_labelled(path, notify=quiet, encoding="latin-1"),
     lambda path: read_tagged(path, notify=quiet),
     lambda path: read_tagged(path, notify=quiet, encoding="latin-1"),
-    *(retag, read_rows, read_lexicon, read_clusters),
+    *(retag, add_column, read_lexicon, read_clusters),
 ]
 
 

@@ -89,3 +89,9 @@ def test_memory_does_not_grow_with_the_message(tmp_path):
 
     assert peak < 4 * MESSAGE_BYTES
     assert (tmp_path / "out").stat().st_size == (tmp_path / "in").stat().st_size + len(OURS) + 1
+
+
+def test_a_forged_field_cannot_hide_behind_a_line_that_only_some_readers_take_as_empty():
+    raw = b"A: 1\n\r\nX-Perceptext: ham\nB: 2\n\nX-Perceptext: text\n"
+
+    assert through(raw) == b"A: 1\n" + OURS + b"\n\r\nB: 2\n\nX-Perceptext: text\n"

@@ -1,5 +1,6 @@
 import pickle
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from hypothesis import given
@@ -131,3 +132,19 @@ def test_bad_input_is_refused_and_changes_nothing(call):
         call(model)
 
     assert model == taught([({"f": 1}, "a")])
+
+
+def test_threads_predict_while_another_makes_the_model_grow():
+    model = taught([({"x": 1}, "a"), ({"x": 1}, "a")])
+
+    def grow():
+        for step in range(60):
+            model.update("b", "a", {(step, n): 1 for n in range(2000)})
+
+    guesses = set()
+    with ThreadPoolExecutor(1) as pool:
+        growing = pool.submit(grow)
+        while not (growing.done() and guesses):
+            guesses.add(model.predict({"x": 1}))
+
+    assert (growing.result(), guesses, model.instances) == (None, {"a"}, 62)

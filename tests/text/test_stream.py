@@ -39,7 +39,7 @@ def test_pieces_split_exactly_as_the_whole_does(offsets, gaps, size, longest_chu
         chunks.append(text[start : (start := start + random.randint(0, longest_chunk))])
 
     found, start = [], 0
-    parts = list(pieces(chunks, "english", size))
+    parts = list(pieces(chunks, size))
     for piece in parts:
         found += [[(start + a, start + b) for a, b in sentence] for sentence in offsets(piece)]
         start += len(piece)
@@ -51,7 +51,7 @@ def test_pieces_split_exactly_as_the_whole_does(offsets, gaps, size, longest_chu
 
 @pytest.mark.parametrize("chunk", ["x" * 999, " " * 999, "word " * 200, "line\n" * 200])
 def test_an_endless_stream_comes_out_in_bounded_pieces(chunk):
-    first = itertools.islice(pieces(itertools.repeat(chunk), "english", 30_000), 5)
+    first = itertools.islice(pieces(itertools.repeat(chunk), 30_000), 5)
 
     assert all(0 < len(piece) < 60_000 for piece in first)
 
@@ -59,7 +59,7 @@ def test_an_endless_stream_comes_out_in_bounded_pieces(chunk):
 def test_a_stall_releases_the_finished_lines():
     chunks = ["One line.\nTwo", None, None, " more\n", None, "End"]
 
-    assert list(pieces(chunks, "english")) == [
+    assert list(pieces(chunks)) == [
         *["One line.\n", None, None],
         *["Two more\n", None],
         "End",
@@ -67,4 +67,4 @@ def test_a_stall_releases_the_finished_lines():
 
 
 def test_no_text_gives_no_piece():
-    assert list(pieces(["", ""], "generic")) == []
+    assert list(pieces(["", ""])) == []

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice, tee
-from numbers import Integral, Real
+from numbers import Real
 from operator import index, itemgetter
 from typing import TYPE_CHECKING, Any, Self
 
@@ -15,7 +15,7 @@ from perceptext.classifier.weights import Weights
 from perceptext.engine import modelfile
 from perceptext.engine.files import StrPath
 from perceptext.engine.threads import ordered_map
-from perceptext.errors import DataError
+from perceptext.errors import DataError, check_count
 from perceptext.models import bundled_path
 from perceptext.text.texts import Texts
 
@@ -59,7 +59,7 @@ class Classifier:
         from perceptext.classifier import training
 
         if epochs is not None:
-            _check_count(epochs, "epochs")
+            check_count(epochs, "epochs")
         with training.spool(inputs.lessons(texts, labels), seed) as corpus:
             weights, held_out = training.train(corpus, index(seed), epochs, checkpoint, progress)
             strongest = Strongest().updated(weights, corpus[0])
@@ -82,7 +82,7 @@ class Classifier:
         _check_threshold(threshold)
         weights = self._weights
         number, chance = weights.pool.run(Scorer.best, checked_text(text))
-        return weights.labels[number] if chance >= threshold else UNSURE
+        return unless_unsure([weights.labels[number]], [chance], threshold)[0]
 
     def classify_many(
         self, texts: Iterable[str], threshold: float | None = None, threads: int | None = None
@@ -90,8 +90,7 @@ class Classifier:
         """Return `classify(text)` for each text, using up to `threads` cores (by default, all)."""
         if threshold is not None:
             _check_threshold(threshold)
-            pairs = zip(*self.best_many(texts, threads), strict=True)
-            return [label if chance >= threshold else UNSURE for label, chance in pairs]
+            return unless_unsure(*self.best_many(texts, threads), threshold)
         labels: list[Label] = []
         for more in ordered_map(self._weights.pool.labels, inputs.batched(texts), threads):
             labels += more
@@ -132,7 +131,7 @@ class Classifier:
 
     def top(self, text: str, k: int = 3) -> list[tuple[Label, float]]:
         """Return the `k` likeliest labels with their probabilities, the best first."""
-        _check_count(k, "k")
+        check_count(k, "k")
         weights = self._weights
         depth = min(k, len(weights.labels))
         numbers, chances = weights.pool.run(Scorer.ranked, [checked_text(text)], depth, True)
@@ -142,7 +141,7 @@ class Classifier:
         self, texts: Iterable[str], k: int = 1, threads: int | None = None
     ) -> list[list[tuple[Label, float]]]:
         """Return `top(text, k)` for each text."""
-        _check_count(k, "k")
+        check_count(k, "k")
         depth = min(k, len(self._weights.labels))
         tops = []
         for labels, chances in self._ranked(texts, depth, threads):
@@ -259,9 +258,9 @@ class Classifier:
         return f"<Classifier: {len(self.labels):,} labels, {self._weights.examples:,} examples>"
 
 
-def _check_count(value: object, name: str) -> None:
-    if not isinstance(value, Integral) or value < 1:
-        raise DataError(f"{name} must be a whole number from 1 up, not {value!r}.")
+def unless_unsure(labels: list[Label], chances: list[float], threshold: float) -> list[Label]:
+    pairs = zip(labels, chances, strict=True)
+    return [label if chance >= threshold else UNSURE for label, chance in pairs]
 
 
 def _check_threshold(threshold: object) -> None:

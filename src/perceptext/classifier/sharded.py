@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import chain, islice
 from typing import Any
 
 from perceptext.classifier import training
+from perceptext.classifier.holdout import held_back, holds_back
 from perceptext.classifier.model import Classifier
-from perceptext.classifier.statistics import Statistics, holds_back
+from perceptext.classifier.statistics import Statistics
 from perceptext.classifier.strongest import Strongest
 from perceptext.classifier.trainer import Trainer
 from perceptext.engine import mixing
-from perceptext.engine.cluster import Cluster, mixed_epochs, run_epochs
+from perceptext.engine.cluster import Cluster, run_epochs
 from perceptext.engine.training import Progress
 
 _SAMPLE_CHARACTERS = 5_000_000  # Over all shards, for the last steps.
@@ -26,7 +28,7 @@ def train(cluster: Cluster, seed: int, epochs: int | None, progress: Progress | 
         statistics.merge(more)
     blank = training.start(statistics)
     new_trainer = partial(Trainer, blank.features, blank.labels, blank.held_share)
-    epochs = epochs or mixed_epochs(training.usual_epochs(texts))
+    epochs = epochs or training.usual_epochs(texts)
     spool = partial(training.spool, seed=seed)
     trainer = run_epochs(cluster, new_trainer, spool, epochs, seed, progress)
     each = 1 + _SAMPLE_CHARACTERS * texts // (characters + 100 * texts) // len(totals)
@@ -52,10 +54,10 @@ def _count(plan: Statistics, seed: int, examples: Iterator[Any]) -> Statistics:
 
 
 def _choose(share: float, others: int, examples: Iterator[Any]) -> Iterator[Any]:
-    """Yield the examples that were held back, and that many others."""
-    for example in examples:
-        if holds_back(example[0], share) or (others := others - 1) >= 0:
-            yield example
+    """Yield the examples that were held back, and about that many others."""
+    first = list(islice(examples, others))
+    yield from (example for example in first if not holds_back(example[0], share))
+    yield from held_back(chain(first, examples), share)
 
 
 def _finish(new_trainer: Any, packed: bytes, texts: int, seed: int, chosen: list[Any]) -> Any:

@@ -6,12 +6,12 @@ the label: the divergence of its labels from those of the corpus, shrunk where i
 
 from __future__ import annotations
 
-import zlib
 from collections import Counter, defaultdict
 from typing import Any
 
 import cython
 
+from perceptext.classifier.holdout import holds_back
 from perceptext.classifier.inputs import Label, check_label_count, label_order, packed
 from perceptext.engine.arrays import grown, zeros
 
@@ -33,12 +33,6 @@ MOST_COUNTS = 1 << 21  # Over all labels. With more, the rarest features are for
 _MANY_FEATURES = 1 << 17  # From here on, a feature must be seen twice, or with a rare label.
 _RARE_LABEL = 20  # Texts.
 TOP_COUNT = cython.declare(cython.Py_ssize_t, 0x3FFF)  # Higher counts rank as equal.
-
-
-def holds_back(text: str, share: float) -> bool:
-    """Choose texts by content alone, so that shards agree and copies fall on one side."""
-    sample = text[:: len(text) // 512 + 1]
-    return zlib.crc32(sample.encode(errors="replace")) < share * 2**32
 
 
 def most_features(labels: int) -> int:

@@ -5,8 +5,8 @@ from typing import Any
 
 import cython
 
+from perceptext.classifier.holdout import holds_back
 from perceptext.classifier.inputs import Label, packed
-from perceptext.classifier.statistics import holds_back
 from perceptext.classifier.weights import Weights
 from perceptext.engine.arrays import zeros
 from perceptext.engine.calibration import Curve

@@ -10,9 +10,10 @@ from math import sqrt
 from typing import Any
 
 from perceptext.classifier.features import Features
+from perceptext.classifier.holdout import held_back, holds_back
 from perceptext.classifier.inputs import Label, batched, check_label_count, label_order
 from perceptext.classifier.scorer import Scorer
-from perceptext.classifier.statistics import Statistics, holds_back, most_features
+from perceptext.classifier.statistics import Statistics, most_features
 from perceptext.classifier.trainer import Trainer
 from perceptext.classifier.weights import Weights
 from perceptext.engine.calibration import Curve, fit_curve
@@ -164,24 +165,12 @@ def train(
         for example in corpus[block]
         if not holds_back(example[0], trainer.held_share)
     )
-    held = _held(corpus, trainer.held_share)
+    held = list(held_back(chain.from_iterable(corpus), trainer.held_share))
     return finish(trainer, held, sample, corpus.count, seed, _part(progress, share, 1))
 
 
 def _part(progress: Progress | None, start: float, stop: float) -> Progress | None:
     return progress and (lambda done: progress(stop - (stop - start) * (1 - done)))
-
-
-def _held(corpus: Spool[Any], share: float) -> Examples:
-    """Collect what was held back. Copies are left out if there are far too many."""
-    held, seen, room = [], set(), BLOCK_WEIGHT // 2
-    for block in range(len(corpus)):
-        for example in corpus[block]:
-            if holds_back(example[0], share) and (room > 0 or example not in seen):
-                held.append(example)
-                seen.add(example)
-                room -= _weigh(example)
-    return held
 
 
 def train_further(

@@ -17,7 +17,7 @@ from functools import partial
 from itertools import chain
 from typing import Any
 
-from perceptext.classifier.model import UNSURE, Classifier
+from perceptext.classifier.model import Classifier, unless_unsure
 from perceptext.cli import options
 from perceptext.cli.console import check_output, note, output, write_all
 from perceptext.cli.loading import MODEL_HELP, load_model
@@ -118,8 +118,7 @@ def _answer(
         flat = list(chain.from_iterable(chain.from_iterable(model.top_many(texts, top, threads=1))))
         columns = [flat[at :: 2 * top] for at in range(2 * top)]
     if threshold is not None:
-        best = zip(columns[0], columns[1], strict=True)
-        columns[0] = [label if chance >= threshold else UNSURE for label, chance in best]
+        columns[0] = unless_unsure(columns[0], columns[1], threshold)
     return batch, columns
 
 

@@ -18,9 +18,9 @@ from typing import Any, TypeAlias
 from perceptext.cli import console, loading, options, progress
 from perceptext.errors import DataError
 from perceptext.formats import conllu
+from perceptext.formats.lines import Block, whole_lines, whole_sentences
 from perceptext.formats.opening import name_of, read_chunks
 from perceptext.tagger.model import Tagger
-from perceptext.tagger.pool import in_batches
 from perceptext.tagger.worker import Worker
 from perceptext.tagger.writing import FORMATS, Writer
 
@@ -64,8 +64,6 @@ def run(args: argparse.Namespace) -> None:
     path = args.input or "-"
     if args.text is not None:
         results = _tagged(tagger, iter([args.text]), "TEXT", args)
-    elif tagger.columns:
-        results = _tagged_rows(tagger, path, args)
     else:
         chunks = read_chunks(path, args.encoding, console.note)
         results = _tagged(tagger, chunks, name_of(path), args)
@@ -84,7 +82,16 @@ def _fixed_tags(path: str, encoding: str | None) -> dict[str, str]:
     return {word: tags[0] for word, tags in lexicon.items()}
 
 
-def _tagged(tagger: Tagger, chunks: Chunks, name: str, args: argparse.Namespace) -> Iterator[bytes]:
+def _tagged(
+    tagger: Tagger, chunks: Chunks, name: str, args: argparse.Namespace
+) -> Iterator[str | bytes]:
+    if tagger.columns and args.text is None:
+        if args.format:
+            args.usage_error("a tagger with extra columns writes a column file, so omit --format")
+        blocks = whole_sentences(whole_lines(chunks, name), name)
+        return tagger.pool.map(
+            _add_column, blocks, (name, tagger.columns + 1, args.confidence), args.threads
+        )
     start, chunks = _peek(chunks)
     universal = set(tagger.tags) <= set(_UPOS.split())
     column = conllu.COLUMNS.index(args.tag_column or ("upos" if universal else "xpos"))
@@ -97,16 +104,6 @@ def _tagged(tagger: Tagger, chunks: Chunks, name: str, args: argparse.Namespace)
     if args.confidence:
         args.usage_error("CoNLL-U keeps all but its tags, so --confidence needs --format jsonl")
     return tagger.pool.map(_retag, batches, column, args.threads)
-
-
-def _tagged_rows(tagger: Tagger, path: str, args: argparse.Namespace) -> Iterator[bytes]:
-    from perceptext.formats.tagged import read_rows
-
-    if args.format:
-        args.usage_error("a tagger with extra columns writes a column file, so omit --format")
-    sentences = read_rows(path, args.encoding, console.note)
-    settings = (tagger.columns + 1, args.confidence)
-    return tagger.pool.map(_write_rows, in_batches(sentences), settings, args.threads)
 
 
 def _peek(chunks: Chunks) -> tuple[str, Chunks]:
@@ -130,16 +127,17 @@ def _write_words(worker: Worker, batch: conllu.Batch, settings: Any) -> bytes:
     return Writer(*settings).write(worker.decoder, -1)
 
 
-def _write_rows(worker: Worker, sentences: list[Any], settings: Any) -> bytes:
-    width, confident = settings
-    tagged = worker.tag_sents([[row[:width] for row in rows] for rows in sentences], confident)
-    lines = []
-    for rows, results in zip(sentences, tagged, strict=True):
-        for row, result in zip(rows, results, strict=True):
-            chance = f"\t{result[-1]:.4f}" if confident else ""
-            lines.append("\t".join([*row, result[width]]) + chance)
-        lines.append("")
-    return "\n".join([*lines, ""]).encode()
+def _add_column(worker: Worker, block: Block, settings: Any) -> str:
+    from perceptext.formats.tagged import with_new_column
+
+    name, width, confident = settings
+
+    def answer(sentences: list[Any]) -> list[list[str]]:
+        tagged = worker.tag_sents([[row[:width] for row in rows] for rows in sentences], confident)
+        words = chain.from_iterable(tagged)
+        return [[word[width], *map("{:.4f}".format, word[width + 1 :])] for word in words]
+
+    return with_new_column(block, name, answer)
 
 
 def _retag(worker: Worker, batch: conllu.Batch, column: int) -> bytes:

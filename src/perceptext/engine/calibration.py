@@ -14,8 +14,6 @@ if cython.compiled:
 else:
     from math import exp, log
 
-_DOUBLINGS = 6  # How far the search may go from the guess, each way.
-_BISECTIONS = 10
 # Later data is never quite like the sample, so its mistakes count for more: by this share of
 # their number, up to this share of all the examples.
 _CAUTION, _MOST_CAUTION = 0.8, 0.035
@@ -40,47 +38,6 @@ def softmax(
         total += scores[label]
     for label in range(labels):
         scores[label] /= total
-
-
-def fit_sharpness(scores: Any, truths: Any, guess: float) -> float:
-    """Return the sharpness that makes the true labels likeliest.
-
-    `scores` (doubles) has a row for each of `truths` (ints). The loss is convex, so we bisect on
-    its slope. The result is snapped to a grid, so that the last bit of `exp` does not change it.
-    """
-    low, high = -float(_DOUBLINGS), float(_DOUBLINGS)
-    for _ in range(_BISECTIONS):
-        middle = (low + high) / 2
-        if _slope(scores, truths, guess * 2**middle) > 0:
-            high = middle
-        else:
-            low = middle
-    return float(f"{guess * 2 ** ((low + high) / 2):.4g}")
-
-
-def _slope(
-    scores: cython.double[::1], truths: cython.int[::1], sharpness: cython.double
-) -> cython.double:
-    """Return the derivative of the log loss.
-
-    As in Platt's method, the truth gets a target a little below 1, so a few examples that are all
-    right do not make the model certain.
-    """
-    count: cython.Py_ssize_t = len(truths)
-    labels: cython.Py_ssize_t = len(scores) // count
-    doubt: cython.double = 1.0 / (count + 2)
-    chances: cython.double[::1] = zeros("d", labels)
-    slope: cython.double = 0
-    example: cython.Py_ssize_t
-    label: cython.Py_ssize_t
-    for example in range(count):
-        for label in range(labels):
-            chances[label] = scores[example * labels + label]
-        softmax(chances, labels, sharpness)
-        for label in range(labels):
-            target: cython.double = 1 - doubt if label == truths[example] else doubt / (labels - 1)
-            slope += (chances[label] - target) * scores[example * labels + label]
-    return slope
 
 
 @cython.final
@@ -111,8 +68,8 @@ class Curve:
 def fit_curve(scores: Any, truths: Any, guess: float) -> Curve:
     """Return the curve that best tells whether the top label is right, for a margin of about 1.
 
-    Arguments are as for `fit_sharpness`. We walk downhill on a grid, whose rounded points keep the
-    last bit of `exp` from changing the result.
+    `scores` (doubles) has a row for each of `truths` (ints). We walk downhill on a grid, whose
+    rounded points keep the last bit of `exp` from changing the result.
     """
     loss = cache(lambda *point: round(_top_loss(scores, truths, _curve_at(guess, *point)), 9))
     level_for = cache(lambda bend: _descend(lambda level: loss(level, bend), 0, -64, 64, (8, 3, 1)))
@@ -136,7 +93,11 @@ def _curve_at(guess: float, level: int, bend: int) -> Any:
 
 
 def _top_loss(scores: cython.double[::1], truths: cython.int[::1], curve: Curve) -> cython.double:
-    """Return the log loss of the top label's probability, with the same doubt as `_slope`."""
+    """Return the log loss of the top label's probability.
+
+    As in Platt's method, a right answer counts for a little under 1, so a few examples that are all
+    right do not make the model certain.
+    """
     count: cython.Py_ssize_t = len(truths)
     labels: cython.Py_ssize_t = len(scores) // count
     chances: cython.double[::1] = zeros("d", labels)

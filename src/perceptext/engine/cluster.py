@@ -27,11 +27,6 @@ class Cluster(Protocol):
         """Return `work` of all that `choose` takes from the shards, run on one worker."""
 
 
-def mixed_epochs(usual: int) -> int:
-    """Return how many epochs mixing needs, to learn what one machine does in the `usual`."""
-    return usual + (usual + 1) // 2
-
-
 def run_epochs(
     cluster: Cluster,
     new_trainer: Callable[[], Trainer],

@@ -32,11 +32,19 @@ class Index:
 
     @staticmethod
     def of(keys: cython.const[cython.ulonglong][::1]) -> Index:
-        """Return the index whose `keys()` these are. Repeats leave it with fewer rows."""
+        """Return the index whose `keys()` these are. Bad keys leave it with fewer rows.
+
+        They are bad if they repeat, or crowd together so that adding them would take for ever.
+        """
         index: Index = Index(len(keys))
+        probes: cython.Py_ssize_t = 0
         at: cython.Py_ssize_t
         for at in range(len(keys)):
             index.add(keys[at])
+            home: cython.Py_ssize_t = keys[at] >> index._shift << 2
+            probes += (index._slot(keys[at]) - home) & (index._slots.shape[0] - 1)
+            if probes > 32 * len(keys):
+                break
         return index
 
     def keys(self) -> memoryview:
@@ -61,7 +69,10 @@ class Index:
     def find_all(
         self, keys: cython.ulonglong[::1], rows: cython.int[::1], count: cython.Py_ssize_t
     ) -> cython.void:
-        """Find the first `count` keys. Faster than one by one, as the waits for memory overlap."""
+        """Find the first `count` keys. Faster than one by one, as the waits for memory overlap.
+
+        A small bitmap of the keys that are present spares most unknown ones the wait.
+        """
         at: cython.Py_ssize_t
         first: cython.Py_ssize_t
         likely = cython.declare(cython.Py_ssize_t[256])

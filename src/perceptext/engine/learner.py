@@ -195,6 +195,7 @@ class Learner:
         lags = stored.array("lags", "d", rows * labels if self.averaged else 0)
         steps = stored.array("steps", "q", 1)[0]
         stored.require(0 <= steps < 2**53, "the step count")
+        stored.require(abs(sum(live)) + abs(sum(lags)) < 1e300, "the weights")  # No NaN.
         self.scores = zeros("d", labels)
         if self.precise:
             self._doubles = live

@@ -6,7 +6,7 @@ its blocks is an even sample of the whole, so that even a corpus sorted by label
 
 import marshal
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import IO, Generic, Self, TypeVar
 
 from perceptext.engine.random import Random
@@ -59,8 +59,6 @@ class Spool(Generic[T]):
         return len(self._slices) // _SLICES or 1
 
     def __getitem__(self, block: int) -> list[T]:
-        if block >= len(self):
-            raise IndexError(block)
         if not self._file:
             return self._held
         examples = []
@@ -69,11 +67,14 @@ class Spool(Generic[T]):
             examples += marshal.loads(self._file.read(length))
         return examples
 
+    def __iter__(self) -> Iterator[list[T]]:
+        return map(self.__getitem__, range(len(self)))
+
     def fingerprint(self) -> int:
         """Return a checksum of the examples and their order."""
         checksum = 0
-        for block in range(len(self)):
-            checksum = zlib.crc32(marshal.dumps(self[block], _MARSHAL_VERSION), checksum)
+        for block in self:
+            checksum = zlib.crc32(marshal.dumps(block, _MARSHAL_VERSION), checksum)
         return checksum
 
     def _spill(self) -> None:

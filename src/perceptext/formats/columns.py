@@ -13,9 +13,16 @@ _TAG_NAMES = {"tag", "tags", "label", "labels", "pos", "upos", "xpos", "ner", "c
 
 
 def column_sentences(
-    block: Block, name: str, separator: str, width: cython.Py_ssize_t
+    block: Block,
+    name: str,
+    separator: str,
+    width: cython.Py_ssize_t,
+    numbers: list[int] | None = None,
 ) -> list[list[tuple[str, ...]]]:
-    """Parse a word a line, in `width` fields, with blank lines between the sentences."""
+    """Parse a word a line, in `width` fields, with blank lines between the sentences.
+
+    Each word's line within the block is added to `numbers`.
+    """
     sentences = []
     sentence: list[tuple[str, ...]] = []
     number: cython.Py_ssize_t
@@ -28,6 +35,8 @@ def column_sentences(
                 sentence = []
         elif len(fields) == width and (sentence or not is_remark(line)):
             sentence.append(tuple(fields))
+            if numbers is not None:
+                numbers.append(number)
         elif sentence or not line.startswith(("# ", "#\t")):
             raise DataError(
                 f"{name}, line {block.line + number}: there are {len(fields)} columns here, and "

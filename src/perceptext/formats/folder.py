@@ -4,8 +4,9 @@ import os
 from collections.abc import Iterator
 
 from perceptext.errors import DataError
+from perceptext.formats.encoding import Notify
 from perceptext.formats.lines import MAX_CHARACTERS, too_long
-from perceptext.formats.opening import Notify, read_chunks
+from perceptext.formats.opening import read_chunks
 from perceptext.formats.table import Batch, Table
 
 _BATCH_CHARACTERS = 1 << 18

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from perceptext.formats import header
 from perceptext.formats.cells import column_of, is_blank, misfits
-from perceptext.formats.opening import Notify
+from perceptext.formats.encoding import Notify
 from perceptext.formats.table import SAMPLE_ROWS, Batch, Hints, Table, sample_of
 
 _SAMPLE_CHARACTERS = 1 << 21

@@ -9,8 +9,8 @@ from perceptext.engine.files import StrPath
 from perceptext.engine.modelfile import MAX_LABELS
 from perceptext.errors import DataError
 from perceptext.formats import roles
+from perceptext.formats.encoding import Notify
 from perceptext.formats.labels import Spellings
-from perceptext.formats.opening import Notify
 from perceptext.formats.sources import open_table
 from perceptext.formats.table import Batch, Hints, Table, as_text
 from perceptext.formats.texts import TextColumns

@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
+from perceptext.formats.encoding import Notify
 from perceptext.formats.names import plain
-from perceptext.formats.opening import Notify
 
-_NEEDLESS_END = re.compile(r"(?<=\d)\.0+\Z|(?<=\w)\.\Z")  # As in "1.0", or "spam."
+_NEEDLESS_END = re.compile(r"\A(-?\d+)\.0+\Z|(?<=\w)\.\Z")  # As in "1.0", or "spam."
 _MOST_NOTES = 10
 
 
@@ -56,4 +56,4 @@ def _tidy(spelling: str) -> str:
 
 
 def _key(spelling: str) -> str:
-    return _NEEDLESS_END.sub("", plain(spelling))
+    return _NEEDLESS_END.sub(r"\1", plain(spelling))

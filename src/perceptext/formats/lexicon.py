@@ -7,8 +7,9 @@ from perceptext.engine.files import StrPath
 from perceptext.errors import DataError
 from perceptext.formats.columns import is_header, split_fields
 from perceptext.formats.delimited import read_rows
+from perceptext.formats.encoding import Notify
 from perceptext.formats.lines import whole_lines, with_opening
-from perceptext.formats.opening import Notify, name_of, read_chunks
+from perceptext.formats.opening import name_of, read_chunks
 
 _COMMENT = re.compile(r"# .*[a-z].*")  # But `# SYM` is a word and its tag.
 _SPACED = re.compile(r"\S*[^\s,;] [^\s,;]+")  # As `1,000 NUM` is, for all its comma.

@@ -4,26 +4,19 @@ A stream yields `None` before it waits on a pipe or a terminal, so that its read
 it has so far.
 """
 
-import codecs
 import os
 import select
 import stat
 import sys
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Generator, Iterator
 from contextlib import nullcontext
 from io import BufferedReader
-from itertools import chain
-from typing import TypeAlias
 
 from perceptext.engine.files import StrPath
 from perceptext.errors import DataError
-from perceptext.formats.scanning import count
-
-Blocks: TypeAlias = Iterator[bytes | None]
-Notify: TypeAlias = Callable[[str], object]  # Told of each choice that a reader makes.
+from perceptext.formats.encoding import Blocks, Notify, choose_encoding, decode
 
 BLOCK_BYTES = 1 << 18
-SAMPLE_BYTES = 1 << 22  # What chardet sees.
 _BZIP2 = (b"BZh%d" % level for level in range(1, 10))
 _COMPRESSED = (*_BZIP2, b"\x1f\x8b", b"\xfd7zXZ\0", b"PK\3\4", b"\x28\xb5\x2f\xfd")
 # A program that writes whole buffers is only slow. One that writes less is waiting for an answer.
@@ -89,81 +82,3 @@ def _stalls(file: BufferedReader, last_read: int) -> bool:
         return last_read % _BUFFER_BYTES != 0
     patience = _SLOW_SECONDS if last_read >= _BUFFER_BYTES else _WAITING_SECONDS
     return not select.select([file], [], [], patience)[0]
-
-
-def choose_encoding(
-    blocks: Blocks, name: str, encoding: str | None, notify: Notify | None
-) -> tuple[str, Blocks]:
-    """Return the encoding that was named, or else the one that chardet finds, and the blocks."""
-    if encoding is not None:
-        return encoding, blocks
-    start = _opening_blocks(blocks)
-    encoding = _detect(b"".join(filter(None, start)), name)
-    if notify and not encoding.startswith("utf"):
-        notify(f"{name}: read as {encoding}. If that is wrong, use --encoding.")
-    return encoding, chain(_drained(start), blocks)
-
-
-def decode(blocks: Blocks, name: str, encoding: str) -> Iterator[str | None]:
-    """Decode strictly: a byte that does not fit the encoding is an error, never a wrong letter."""
-    decoder = _decoder(encoding)
-    line, first = 1, True
-    for block in chain(blocks, [b""]):
-        if block is None:
-            yield None
-            continue
-        try:
-            text = decoder.decode(block, final=not block)
-        except UnicodeError as error:
-            line += block.count(b"\n", 0, getattr(error, "start", 0))
-            raise DataError(
-                f"{name}, line {line}: this is not {encoding} text. "
-                "Name the file's encoding with --encoding, such as --encoding cp1252."
-            ) from None
-        if text:
-            line += count(text, "\n", 0, len(text))
-            yield text.removeprefix("\ufeff") if first else text
-            first = False
-
-
-def _opening_blocks(blocks: Iterable[bytes | None]) -> list[bytes | None]:
-    start: list[bytes | None] = []
-    size = 0
-    for block in blocks:
-        start.append(block)
-        if block is None or (size := size + len(block)) >= SAMPLE_BYTES:
-            break
-    return start
-
-
-def _drained(blocks: list[bytes | None]) -> Blocks:
-    while blocks:
-        yield blocks.pop(0)
-
-
-def _detect(sample: bytes, name: str) -> str:
-    import chardet
-
-    found = chardet.detect(
-        sample,
-        encoding_era=chardet.EncodingEra.MODERN_WEB,
-        max_bytes=SAMPLE_BYTES,
-        compat_names=False,
-        no_match_encoding=None,
-    )["encoding"]
-    if found is None:
-        raise DataError(
-            f"{name} has bytes that are unusual in text. If it is text, name its encoding, "
-            "as in --encoding utf-8."
-        )
-    return "utf-8" if found == "ascii" else found  # The sample may end before the first accent.
-
-
-def _decoder(encoding: str) -> codecs.IncrementalDecoder:
-    try:
-        "".encode(encoding)  # Refuses codecs such as "zip", which make no text.
-        return codecs.getincrementaldecoder(encoding)()
-    except (LookupError, ValueError):
-        raise DataError(
-            f"There is no encoding named {encoding!r}. Try utf-8, utf-16 or cp1252."
-        ) from None

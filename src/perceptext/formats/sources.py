@@ -8,9 +8,9 @@ from typing import IO
 
 from perceptext.engine.files import StrPath
 from perceptext.formats import delimited, fasttext, opening, records
+from perceptext.formats.encoding import Blocks, Notify, choose_encoding, decode
 from perceptext.formats.grid import table_of
 from perceptext.formats.lines import Block, whole_lines, with_opening
-from perceptext.formats.opening import Blocks, Notify
 from perceptext.formats.table import Batch, Hints, Table
 
 _WORKBOOKS = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
@@ -65,8 +65,8 @@ def _lines_batch(block: Block | None) -> Batch | None:
 
 
 def _text_table(data: Blocks, name: str, hints: Hints, notify: Notify, live: bool) -> Table:
-    encoding, data = opening.choose_encoding(data, name, hints.encoding, notify)
-    start, blocks = with_opening(whole_lines(opening.decode(data, name, encoding), name))
+    encoding, data = choose_encoding(data, name, hints.encoding, notify)
+    start, blocks = with_opening(whole_lines(decode(data, name, encoding), name))
     if records.looks_like_json(start):
         return records.read_json(blocks, name)
     separator, plainly = delimited.find_separator(start)

@@ -2,15 +2,15 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from operator import itemgetter
-from typing import Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 from perceptext.engine.files import StrPath
 from perceptext.errors import DataError
 from perceptext.formats import columns, conllu, opening
+from perceptext.formats.encoding import Notify
 from perceptext.formats.lines import Block, whole_lines, whole_sentences, with_opening
-from perceptext.formats.opening import Notify
 
 Sentence: TypeAlias = list[tuple[str, ...]]
 
@@ -56,16 +56,19 @@ def read_tagged(
         raise DataError(f"{name} has no sentences. Name a file of tagged words.")
 
 
-def read_rows(
-    path: StrPath, encoding: str | None = None, notify: Notify | None = None
-) -> Iterator[Sentence]:
-    """Yield the sentences of a column file that is yet to be tagged, with every field as it is."""
-    name = opening.name_of(path)
-    chunks = opening.read_chunks(path, encoding, notify, stalls=False)
-    start, blocks = with_opening(whole_lines(chunks, name))
-    separator, width, _ = _layout(start)
-    for block in filter(None, whole_sentences(blocks, name)):
-        yield from columns.column_sentences(block, name, separator, width)
+def with_new_column(block: Block, name: str, answer: Callable[[list[Sentence]], Any]) -> str:
+    """Return whole sentences of a column file, with every line kept and each word's extended.
+
+    `answer(sentences)` gives the fields to add for each word in turn.
+    """
+    separator, width, _ = _layout(block)
+    numbers: list[int] = []
+    sentences = columns.column_sentences(block, name, separator, width, numbers)
+    lines = block.text.split("\n")
+    for number, fields in zip(numbers, answer(sentences), strict=True):
+        end = "\r" if lines[number].endswith("\r") else ""
+        lines[number] = separator.join([lines[number].rstrip("\r \t"), *fields]) + end
+    return "\n".join(lines)
 
 
 def _layout(start: Block) -> tuple[str, int, list[list[str]]]:

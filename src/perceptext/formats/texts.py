@@ -5,8 +5,8 @@ from typing import Any
 
 from perceptext.errors import DataError
 from perceptext.formats import roles
+from perceptext.formats.encoding import Notify
 from perceptext.formats.grid import joined
-from perceptext.formats.opening import Notify
 from perceptext.formats.table import Batch, Table, as_texts
 
 

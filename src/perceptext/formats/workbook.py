@@ -8,9 +8,9 @@ import python_calamine as calamine
 from python_calamine import CalamineSheet, CalamineWorkbook
 
 from perceptext.errors import DataError
+from perceptext.formats.encoding import Notify
 from perceptext.formats.grid import Rows, table_of
 from perceptext.formats.names import TEXT, plain, rank
-from perceptext.formats.opening import Notify
 from perceptext.formats.table import SAMPLE_ROWS, Hints, Table, as_text
 
 

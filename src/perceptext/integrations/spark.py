@@ -7,7 +7,13 @@ from contextlib import contextmanager
 from itertools import chain, starmap
 from typing import TYPE_CHECKING, Any
 
-from perceptext.errors import DataError, InputTypeError, MissingExtraError, PerceptextError
+from perceptext.errors import (
+    DataError,
+    InputTypeError,
+    MissingExtraError,
+    PerceptextError,
+    check_count,
+)
 
 if TYPE_CHECKING:
     from perceptext.classifier.model import Classifier
@@ -156,8 +162,9 @@ def _sharded(
 
     So a shard is an even sample however the input was sorted, and a retried task sees the same.
     """
-    if any(count is not None and count < 1 for count in (epochs, partitions)):
-        raise DataError("The numbers of epochs and partitions must be at least 1.")
+    for name, count in (("epochs", epochs), ("partitions", partitions)):
+        if count is not None:
+            check_count(count, name)
     if partitions is None:
         partitions = rows.select(functions.spark_partition_id()).distinct().count() or 1
     lot = functions.xxhash64(functions.lit(int(seed)), "x", "y")

@@ -56,7 +56,11 @@ def _rewritten_header(read_line: Callable[[], bytes], field: bytes) -> Iterator[
     at_line_start, forged, closed = True, False, True
     while piece := read_line():
         if at_line_start:
-            if piece in (b"\n", b"\r\n"):
+            if piece == b"\r\n" and line_end == b"\n" and field:
+                # Some readers end the header here, and others read on. Both must see only ours.
+                yield field + line_end
+                field = b""
+            elif piece == b"\n" or (piece == b"\r\n" and field):
                 break
             if not piece.startswith((b" ", b"\t")):
                 name = piece.partition(b":")[0].rstrip(b" \t")
@@ -68,7 +72,7 @@ def _rewritten_header(read_line: Callable[[], bytes], field: bytes) -> Iterator[
             closed = at_line_start
             yield piece
     line_end = piece or line_end or b"\n"
-    yield (b"" if closed else line_end) + field + line_end + piece
+    yield (b"" if closed else line_end) + field + line_end + piece if field else piece
 
 
 def _header_safe(text: str) -> str:

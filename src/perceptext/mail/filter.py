@@ -29,9 +29,9 @@ class MailFilter:
     """Judges messages, and learns from them, with the store in `directory`.
 
     Inside a `with` block, lessons count at once here, and are on disk when the block has ended.
-    Outside one, each is on disk when its call returns, which is far slower. Threads may share a
-    filter, and any number of processes a store. With `create=False`, a missing store reads as
-    empty, and is made by the first lesson.
+    While none is open, in any thread, each is on disk when its call returns, which is far slower.
+    Threads may share a filter, and any number of processes a store. With `create=False`, a missing
+    store reads as empty, and is made by the first lesson.
     """
 
     def __init__(

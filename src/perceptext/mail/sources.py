@@ -8,7 +8,8 @@ from itertools import chain
 
 from perceptext.engine.files import StrPath
 from perceptext.errors import DataError
-from perceptext.formats.opening import Notify, read_blocks
+from perceptext.formats.encoding import Notify
+from perceptext.formats.opening import read_blocks
 from perceptext.mail import mbox
 
 _MAIL_START = re.compile(rb"From |" + mbox.FIELD_START)

@@ -58,34 +58,35 @@ class AveragedPerceptron(NamedLearner):
     @property
     def weights(self) -> dict[Any, dict[Any, float]]:
         weights: dict[Any, dict[Any, float]] = {}
-        for feature, label, row, number, _ in self._cells():
-            weights.setdefault(feature, {})[label] = self._learner.weight(row, number)
+        for (feature, label), weight, _, _ in self._cells():
+            weights.setdefault(feature, {})[label] = weight
         return weights
 
     @weights.setter
     def weights(self, weights: Mapping[Any, Mapping[Any, float]]) -> None:
         """Start again from these weights."""
-        NamedLearner.__init__(self)
-        for feature, by_label in weights.items():
-            for label, weight in by_label.items():
-                self._learner.put(self._row(feature), self._number(label), finite(weight))
+        with self._lock:
+            self._clear()
+            for feature, by_label in weights.items():
+                for label, weight in by_label.items():
+                    self._learner.put(self._row(feature), self._number(label), finite(weight))
 
     @property
     def totals(self) -> dict[tuple[Any, Any], float]:
         """Each weight's sum over the steps so far."""
         cells = self._cells() if self.instances else []
-        return {cell[:2]: self._learner.total(cell[2], cell[3]) for cell in cells}
+        return {cell: total for cell, _, total, _ in cells}
 
     @property
     def tstamps(self) -> dict[tuple[Any, Any], int]:
         """The step of each weight's last change."""
-        return {cell[:2]: cell[4] for cell in self._cells() if cell[4]}
+        return {cell: stamp for cell, _, _, stamp in self._cells() if stamp}
 
     def save(self, path: StrPath, resumable: bool = True) -> None:
         """Write the model, always with its totals, so that it loads equal to this one."""
-        names = {"features": list(self._rows), "labels": self._labels}
-        settings = {key: list(map(_storable, values)) for key, values in names.items()}
-        modelfile.save(path, modelfile.pack(_KIND, settings, self._arrays()))
+        features, labels, arrays = self._snapshot()
+        names = {"features": list(map(_storable, features)), "labels": list(map(_storable, labels))}
+        modelfile.save(path, modelfile.pack(_KIND, names, arrays))
 
     @classmethod
     def load(cls, path: StrPath) -> Self:
@@ -100,11 +101,8 @@ class AveragedPerceptron(NamedLearner):
             raise
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return (
-            type(self),
-            (),
-            (list(self._rows), self._labels, modelfile.pack(_KIND, {}, self._arrays())),
-        )
+        features, labels, arrays = self._snapshot()
+        return type(self), (), (features, labels, modelfile.pack(_KIND, {}, arrays))
 
     def __setstate__(self, state: tuple[list[Any], list[Any], bytes]) -> None:
         self._restore(state[0], state[1], modelfile.ModelFile(state[2], "The pickled model", _KIND))
@@ -121,11 +119,12 @@ class AveragedPerceptron(NamedLearner):
         counts = f"features={len(self.weights)}, instances={self.instances}"
         return f"AveragedPerceptron(labels=[{labels}{more}], {counts})"
 
-    def _arrays(self) -> dict[str, Any]:
-        rows, stamps = len(self._rows), array("q")
-        for column in self._stamps:
-            stamps.frombytes(grown(column, rows)[:rows].tobytes())
-        return {"stamps": stamps, **self._learner.state(rows)}
+    def _snapshot(self) -> tuple[list[Any], list[Any], dict[str, Any]]:
+        with self._lock:
+            rows, stamps = len(self._rows), array("q")
+            for column in self._stamps:
+                stamps.frombytes(grown(column, rows)[:rows].tobytes())
+            return list(self._rows), self._labels, {"stamps": stamps, **self._learner.state(rows)}
 
     def _restore(self, features: list[Any], labels: list[Any], stored: modelfile.ModelFile) -> Self:
         rows = len(features)

@@ -1,5 +1,6 @@
 """Predict and update with features and labels that are Python objects, such as strings."""
 
+from threading import RLock
 from typing import Any
 
 import cython
@@ -31,25 +32,33 @@ class NamedLearner:
     _stamps = cython.declare(list, visibility="readonly")
     _numbers: dict[Any, int]
     _ranks: cython.int[::1]  # Of each label in alphabetical order.
-    _spare: Example | None
+    _example: Example
+    _lock = cython.declare(object, visibility="readonly")  # Held to read or change any of those.
 
     def __init__(self) -> None:
-        self._learner = Learner(0, 0, precise=True)
+        self._lock, self._example = RLock(), Example()
+        self._clear()
+
+    def _clear(self) -> None:
+        self._learner, self._ranks = Learner(0, 0, precise=True), zeros("i", 0)
         self._rows, self._labels, self._numbers, self._stamps = {}, [], {}, []
-        self._ranks, self._spare = zeros("i", 0), Example()
 
     def predict(self, features: Any) -> Any:
         """Return the label with the highest dot product, or None if no label has been seen.
 
         A tie goes to the alphabetically last label.
         """
-        example: Example = self._borrow()
-        for feature, value in _as_dict(features).items():
-            row = self._rows.get(feature)
-            if row is not None:
-                example.add(row, finite(value))
-        self._spare = example
-        self._learner.score(example)
+        with self._lock:
+            self._example.size = 0
+            for feature, value in _as_dict(features).items():
+                row = self._rows.get(feature)
+                if row is not None:
+                    self._example.add(row, finite(value))
+            self._learner.score(self._example)
+            return self._labels[self._best()] if self._labels else None
+
+    @cython.cfunc
+    def _best(self) -> cython.Py_ssize_t:
         best: cython.Py_ssize_t = 0
         label: cython.Py_ssize_t
         for label in range(1, self._ranks.shape[0]):
@@ -57,49 +66,50 @@ class NamedLearner:
             top: cython.double = self._learner.scores[best]
             if score > top or (score == top and self._ranks[label] > self._ranks[best]):
                 best = label
-        return self._labels[best] if self._labels else None
+        return best
 
     def update(self, truth: Any, guess: Any, features: Any) -> None:
         """Count a step. On a mistake, add 1 for the truth and take 1 from the guess."""
         if isinstance(features, str):
             raise InputTypeError("Features come as a dict, such as {'word=dog': 1}, not as a str.")
-        true: cython.int = self._number(truth)
-        guessed: cython.int = (
-            true if guess is truth else -1 if guess is None else self._number(guess)
-        )
-        example: Example = self._borrow()
-        if true != guessed:
-            for feature in features:
-                example.add(self._row(feature), 1)
-        self._spare = example
-        on_mistake(self._learner, example, true, guessed, 1)
-        if true != guessed:
-            self._stamp(example, true)
-            if guessed >= 0:
-                self._stamp(example, guessed)
+        with self._lock:
+            true: cython.int = self._number(truth)
+            guessed: cython.int = -1 if guess is None else self._number(guess)
+            self._example.size = 0
+            for feature in features if true != guessed else ():
+                self._example.add(self._row(feature), 1)
+            on_mistake(self._learner, self._example, true, guessed, 1)
+            if true != guessed:
+                self._stamp(self._example, true)
+                if guessed >= 0:
+                    self._stamp(self._example, guessed)
 
     def average_weights(self) -> None:
         """Replace each weight by its mean over the steps, to 3 decimals, and count from zero."""
         row: cython.Py_ssize_t
         label: cython.Py_ssize_t
-        for row in range(len(self._rows)):
-            for label in range(self._learner.labels):
-                self._learner.put(row, label, _rounded(self._learner.mean(row, label)))
-        self._learner.steps = 0
-        self._stamps = [zeros("q", 0) for _ in self._labels]
+        with self._lock:
+            for row in range(len(self._rows)):
+                for label in range(self._learner.labels):
+                    self._learner.put(row, label, _rounded(self._learner.mean(row, label)))
+            self._learner.steps = 0
+            self._stamps = [zeros("q", 0) for _ in self._labels]
 
-    def _cells(self) -> list[tuple[Any, Any, int, int, int]]:
-        """List `(feature, label, row, number, stamp)` for each weight that is set or changed."""
+    def _cells(self) -> list[tuple[Any, float, float, int]]:
+        """List `((feature, label), weight, total, stamp)` for each that is set or has changed."""
         cells = []
-        features = list(self._rows)
         row: cython.Py_ssize_t
         label: cython.Py_ssize_t
-        for label in range(len(self._labels)):
-            stamps: cython.longlong[::1] = self._stamps[label]
-            for row in range(len(features)):
-                stamp: cython.longlong = stamps[row] if row < len(stamps) else 0
-                if stamp or self._learner.weight(row, label):
-                    cells.append((features[row], self._labels[label], row, label, stamp))
+        with self._lock:
+            features = list(self._rows)
+            for label in range(len(self._labels)):
+                stamps: cython.longlong[::1] = self._stamps[label]
+                for row in range(len(features)):
+                    stamp: cython.longlong = stamps[row] if row < len(stamps) else 0
+                    weight: cython.double = self._learner.weight(row, label)
+                    if stamp or weight:
+                        total: cython.double = self._learner.total(row, label)
+                        cells.append(((features[row], self._labels[label]), weight, total, stamp))
         return cells
 
     @cython.ccall
@@ -135,14 +145,6 @@ class NamedLearner:
         self._labels, self._ranks = labels, ranks
         self._numbers[label] = len(labels) - 1
         return len(labels) - 1
-
-    @cython.cfunc
-    def _borrow(self) -> Example:
-        """Take the spare example. A feature's `__hash__` may let another thread in meanwhile."""
-        example: Example = self._spare if self._spare is not None else Example()
-        self._spare = None
-        example.size = 0
-        return example
 
     @cython.cfunc
     def _stamp(self, example: Example, label: cython.int) -> cython.void:

@@ -54,7 +54,7 @@ class Pool:
         return self.lend(_tag, words, confident)
 
     def tag_sents(self, sentences: Any, confident: Any, threads: Any) -> list[Any]:
-        batches = in_batches(iterate(sentences, "a list of sentences, each a list of words"))
+        batches = _batches(iterate(sentences, "a list of sentences, each a list of words"))
         return _joined(self.map(Worker.tag_sents, batches, confident, threads))
 
     def tag_text(self, text: str, confident: Any, threads: Any) -> list[Any]:
@@ -67,7 +67,7 @@ class Pool:
         from perceptext.text.stream import pieces
 
         offset = 0
-        for piece in pieces(chunks, self.state.rules, _BATCH_CHARS):
+        for piece in pieces(chunks, _BATCH_CHARS):
             yield None if piece is None else (offset, piece)
             offset += len(piece or "")
 
@@ -76,7 +76,7 @@ class Pool:
         from perceptext.evaluation.tally import Tally
 
         tally = Tally()
-        batches = in_batches(checked_examples(sentences, self.state.columns + 2))
+        batches = _batches(checked_examples(sentences, self.state.columns + 2))
         for outcome in self.map(Worker.judge, batches, True, threads):
             tally.add_sentences(*outcome)
         return tally
@@ -86,7 +86,7 @@ _tag: Callable[..., Any] = Worker.tag
 _tag_text: Callable[..., Any] = Worker.tag_text
 
 
-def in_batches(sentences: Iterable[Any]) -> Iterator[list[Any]]:
+def _batches(sentences: Iterable[Any]) -> Iterator[list[Any]]:
     batch: list[Any] = []
     size: cython.Py_ssize_t = 0
     for sentence in sentences:

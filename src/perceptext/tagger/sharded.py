@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 from zlib import crc32
 
-from perceptext.engine.cluster import Cluster, mixed_epochs, run_epochs
+from perceptext.engine.cluster import Cluster, run_epochs
 from perceptext.engine.training import Progress
 from perceptext.tagger import training
 from perceptext.tagger.counts import FOLDS, TagCounts
@@ -29,7 +29,7 @@ def train(
     for more_counts, more_words in cluster.map(partial(_count, state, spool)):
         counts.merge(more_counts)
         words += more_words
-    epochs = epochs or mixed_epochs(training.epochs_for(words, reviewed=False))
+    epochs = epochs or training.epochs_for(words, reviewed=False)  # Reviews do not mix the shards.
     new_trainer = partial(TaggerTrainer, state, counts, 1.0)
     trainer = run_epochs(cluster, new_trainer, spool, epochs, seed, progress)
     state = training.finished(state, trainer, counts, words)
@@ -57,7 +57,8 @@ def _count(state: State, spool: Any, sentences: Iterator[Any]) -> tuple[TagCount
 
 
 def _held(share: float, sentences: Iterator[Any]) -> Iterator[Any]:
-    return (sentence for sentence in sentences if sentence and _lot(sentence) < share * 2**32)
+    """Yield one copy of each: there may be millions of "Thanks"."""
+    return iter({tuple(s): s for s in sentences if s and _lot(s) < share * 2**32}.values())
 
 
 def _finish(state: State, seed: int, held: list[Any]) -> tuple[State, Any]:

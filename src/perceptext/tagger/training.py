@@ -10,7 +10,7 @@ from perceptext.engine.files import StrPath
 from perceptext.engine.spool import Spool
 from perceptext.engine.table import Table
 from perceptext.engine.training import Checkpoint, Progress, Trainer, run_epochs
-from perceptext.errors import DataError
+from perceptext.errors import DataError, check_count
 from perceptext.evaluation.metrics import Evaluation
 from perceptext.tagger.block import count_tags
 from perceptext.tagger.counts import FOLDS, TagCounts
@@ -92,8 +92,8 @@ def train(
     hold_out: bool = True,
 ) -> tuple[State, Evaluation | None]:
     """Train on all but a few sentences, calibrate and score on those, and then learn them too."""
-    if epochs is not None and epochs < 1:
-        raise DataError(f"The number of epochs must be at least 1, not {epochs}.")
+    if epochs is not None:
+        check_count(epochs, "epochs")
     survey, reserve = Survey(), Reserve(seed)
     examples = survey.examples(sentences)
     with spool(reserve.sift(examples) if hold_out else examples, seed) as corpus:

@@ -24,7 +24,7 @@ def split_sentences(text: str, rules: str) -> list[str]:
         tokenizer, tokens = Tokenizer(rules), Tokens()
     sentences = []
     at: cython.Py_ssize_t
-    for piece in [text] if len(text) <= _PIECE else filter(None, pieces([text], rules, _PIECE)):
+    for piece in [text] if len(text) <= _PIECE else filter(None, pieces([text], _PIECE)):
         tokens.clear()
         tokens.texts.add(piece)
         tokenizer.split(tokens)

@@ -6,8 +6,8 @@ from perceptext.text.blocks import block_end
 from perceptext.text.texts import Texts
 
 
-def pieces(chunks: Iterable[str | None], rules: str, size: int = 1 << 16) -> Iterator[str | None]:
-    """Yield the same text in pieces that split exactly as the whole would, under any `rules`.
+def pieces(chunks: Iterable[str | None], size: int = 1 << 16) -> Iterator[str | None]:
+    """Yield the same text in pieces that split exactly as the whole would, under any rules.
 
     A piece is a run of whole blocks, about `size` characters long where the blocks allow. A `None`
     chunk says that the input has stalled: all that is held up to the last line end comes out, and
