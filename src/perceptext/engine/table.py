@@ -90,12 +90,6 @@ class Table:
                     table._set(place, label, _nearest(learner.mean(row, label) / unit))
         return table
 
-    def thaw(self, *, averaged: cython.bint = True) -> tuple[Index, Learner]:
-        """Return a copy that can go on learning from these weights."""
-        learner: Learner = Learner(self.index.size, self.labels, averaged=averaged)
-        self.copy_to(learner)
-        return Index.of(self.index.keys()), learner
-
     def copy_to(self, learner: Learner) -> None:
         """Put these weights in a new learner that has at least as many rows and labels."""
         row: cython.Py_ssize_t

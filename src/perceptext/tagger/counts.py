@@ -8,6 +8,7 @@ A summary packs up to three tags, each plus one, in `TAG_BITS` bits each: the co
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any
 
 import cython
@@ -25,7 +26,7 @@ FOLDS = 10
 TAG_BITS = 10
 _TAG_BITS = cython.declare(cython.int, TAG_BITS)
 _RAREST_SHARE = cython.declare(cython.int, 20)  # A usual tag has 1/20 of the top tag's count.
-_MAX_CASES = cython.declare(cython.int, 2_000_000)  # Bounds the memory on an endless vocabulary.
+_MAX_CASES = cython.declare(cython.int, 1_000_000)  # Bounds the memory on an endless vocabulary.
 
 # A case is a word, a fold and a tag. A word's cases form a linked list, with these fields.
 FOLD = cython.declare(cython.int, 0)
@@ -53,13 +54,11 @@ class TagCounts:
         for word, fold, tag, count in other._export():
             self.add(word, fold, tag, count)
 
-    def summaries(self) -> dict[int, int]:
-        """Return the summary of each word over all folds."""
-        summaries = {}
+    def summaries(self) -> Iterator[tuple[int, int]]:
+        """Yield each word with its summary over all folds."""
         row: cython.int
         for row in range(1, self._words.size):
-            summaries[self._words.key(row)] = self._summarise(self._first[row], -1)
-        return summaries
+            yield self._words.key(row), self._summarise(self._first[row], -1)
 
     def _export(self) -> list[tuple[int, ...]]:
         cases: list[Any] = []

@@ -14,6 +14,7 @@ from perceptext.tagger.templates import Atom
 from perceptext.tagger.words import AFTER_ENTRY, BEFORE_ENTRY, FIRST_ENTRY
 
 if cython.compiled:
+    from cython.cimports.cpython.exc import PyErr_CheckSignals
     from cython.cimports.perceptext.engine.cache import Cache
     from cython.cimports.perceptext.engine.calibration import softmax
     from cython.cimports.perceptext.tagger.features import Features
@@ -105,6 +106,11 @@ class Decoder:
         token: cython.Py_ssize_t
         for token in range(first, end):
             at: cython.Py_ssize_t = (token - first) & WINDOW - 1
+            if (
+                cython.compiled and token & 0xFFFFF == 0xFFFFF
+            ):  # Let Ctrl-C land in a huge sentence.
+                with cython.gil:
+                    PyErr_CheckSignals()
             if not at:
                 self._open_window(first, token, min(token + WINDOW, end), end)
             self.kinds[token] = self._entries[at + 2]

@@ -9,7 +9,7 @@ from perceptext.tagger.spelling import Spelling
 from perceptext.tagger.wordmap import WordMap
 
 _LONGEST_PATH = 31
-_EMPTY = WordMap({})
+_EMPTY = WordMap()
 
 
 class Lexicon(NamedTuple):
@@ -32,7 +32,7 @@ class Lexicon(NamedTuple):
             path = int("1" + bits[:_LONGEST_PATH][::-1], 2)
             if paths.setdefault(folded, path) != path:
                 paths[form] = path
-        return self._replace(clusters=WordMap(paths))
+        return self._replace(clusters=WordMap(sorted(paths.items()), len(paths)))
 
     def with_hints(self, hints: Mapping[str, str | Iterable[str]]) -> Self:
         spelling = Spelling()
@@ -45,18 +45,20 @@ class Lexicon(NamedTuple):
             word: names.setdefault(", ".join(sorted(classes)), len(names) + 1)
             for word, classes in merged.items()
         }
-        return self._replace(hints=WordMap(numbers), hint_names=tuple(names))
+        return self._replace(
+            hints=WordMap(sorted(numbers.items()), len(numbers)), hint_names=tuple(names)
+        )
 
     def with_fixed(self, tags: Mapping[str, str], labels: Mapping[str, int]) -> Self:
         spelling = Spelling()
-        fixed = self.fixed.to_dict()
+        fixed = list(self.fixed.items())
         for word, tag in tags.items():
             if not isinstance(tag, str) or tag not in labels:
                 raise DataError(
                     f"The lexicon gives {word!r} the tag {tag!r}, which this tagger lacks. "
                     f"Use one of {', '.join(labels)}, or teach it the new tag with `learn`."
                 )
-            fixed[spelling.keys(str(word))[1]] = labels[tag] + 1
+            fixed.append((spelling.keys(str(word))[1], labels[tag] + 1))
         return self._replace(fixed=WordMap(fixed))
 
     def arrays(self) -> dict[str, Any]:

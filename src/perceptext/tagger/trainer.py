@@ -12,6 +12,7 @@ from perceptext.engine.arrays import zeros
 from perceptext.engine.training import most_rows
 
 if cython.compiled:
+    from cython.cimports.libc.math import sqrt
     from cython.cimports.perceptext.engine.index import Index
     from cython.cimports.perceptext.engine.learner import Example, Learner
     from cython.cimports.perceptext.engine.random import Random, mix
@@ -20,6 +21,8 @@ if cython.compiled:
     from cython.cimports.perceptext.tagger.features import Features
     from cython.cimports.perceptext.tagger.lattice import Lattice
 else:
+    from math import sqrt
+
     from perceptext.engine.index import Index
     from perceptext.engine.learner import Example, Learner
     from perceptext.engine.random import Random, mix
@@ -31,6 +34,7 @@ else:
 # In steps of 1 for each feature, which move the gap between two labels by about 100.
 WORD_MARGIN = cython.declare(cython.double, 40)
 PATH_MARGIN = cython.declare(cython.double, 20)
+RARE_GAIN = cython.declare(cython.double, 12)
 FULL_STEP_LOSS = cython.declare(cython.double, 100)
 _ITEMS_PER_SLICE = 256
 _REVIEWS = 4
@@ -47,6 +51,7 @@ class TaggerTrainer:
     _state: Any
     _counts: Any
     _example: Example
+    _known: cython.double  # The rows that we started with.
     _max_rows: cython.Py_ssize_t
     _noise: cython.ulonglong  # Decides which features this pass drops.
     _lattice: Lattice
@@ -59,10 +64,12 @@ class TaggerTrainer:
     def __init__(self, state: Any, counts: Any, rate: cython.double) -> None:
         self._state, self._counts, self._rate = state, counts, rate
         labels = len(state.tagset.tags)
-        self.index, self.learner = state.table.thaw()
-        self.learner.reserve(1, labels)
-        self._max_rows = self.index.size + most_rows(labels)
-        self._example = Example()
+        self.index = Index.of(state.table.index.keys())
+        room = self.index.size * 9 // 8  # So that a large model need not double to grow a little.
+        self.learner = Learner(room, labels)
+        state.table.copy_to(self.learner)
+        self._max_rows = max(most_rows(labels), room)
+        self._example, self._known = Example(), self.index.size
         self._lattice, self._searching = Lattice(state.tagset.openers), state.tagset.is_bio
         self._scores = zeros("d", labels)
 
@@ -221,7 +228,11 @@ class TaggerTrainer:
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def _admit(self, features: Features) -> cython.int:
-        """Give rows to the example's new features. Only those in an update ever need one."""
+        """Give rows to the example's new features. Only those in an update ever need one.
+
+        Going on from a model, rare features take larger steps than common ones, which the rest of
+        the language depends on. Rows are in order of first use, so a high one is a rare feature.
+        """
         size: cython.Py_ssize_t = 0
         at: cython.Py_ssize_t
         for at in range(self._example.size):
@@ -229,6 +240,8 @@ class TaggerTrainer:
             if not row and self.index.size < self._max_rows:
                 row = self.index.add(features.keys[at])
             self._example.rows[size] = row
+            if self._known > 1:
+                self._example.values[size] = RARE_GAIN * sqrt(min(row / self._known, 1.0))
             size += row != 0
         self._example.size = size
         return self.learner.reserve(self.index.size, 0)

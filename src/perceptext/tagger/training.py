@@ -1,6 +1,7 @@
 """Take a tagger from one state to the next: survey the sentences, count, teach, and finish."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 from math import isqrt
 from operator import itemgetter
 from typing import Any, TypeAlias
@@ -9,7 +10,7 @@ from zlib import crc32
 from perceptext.engine.files import StrPath
 from perceptext.engine.spool import Spool
 from perceptext.engine.table import Table
-from perceptext.engine.training import Checkpoint, Progress, Trainer, run_epochs
+from perceptext.engine.training import Checkpoint, Progress, Trainer, most_rows, run_epochs
 from perceptext.errors import DataError, check_count
 from perceptext.evaluation.metrics import Evaluation
 from perceptext.tagger.block import count_tags
@@ -143,7 +144,7 @@ def counted(state: State, corpus: Spool[Example]) -> TagCounts:
 
 def finished(state: State, trainer: Trainer, counts: TagCounts, words: int) -> State:
     least = 0 if state.trained_words else _LEAST_WEIGHT * min(1, words / _LARGE_CORPUS)
-    seen = WordMap(counts.summaries() | state.lexicon.seen.to_dict())
+    seen = WordMap(chain(counts.summaries(), state.lexicon.seen.items()))
     return state._replace(
         table=Table.freeze(trainer.index, trainer.learner, _LEVELS, least),
         lexicon=state.lexicon._replace(seen=seen),
@@ -163,6 +164,8 @@ def _teach(
 ) -> State:
     counts = counted(state, corpus)
     trainer = TaggerTrainer(state, counts, rate)
+    if len(corpus) > 1:  # Growing by doubling would, at its peak, need half as much again.
+        trainer.learner.reserve(most_rows(len(state.tagset.tags)), 0)
     run_epochs(trainer, corpus, epochs, seed, progress, checkpoint)
     return finished(state, trainer, counts, corpus.weight)
 

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any
 
 import cython
 
-from perceptext.engine.arrays import zeros
+from perceptext.engine.arrays import grown, zeros
 from perceptext.engine.table import read_index
 
 if cython.compiled:
@@ -20,11 +21,14 @@ else:
 class WordMap:
     """It never changes once made. A word that is absent has the value 0."""
 
-    def __init__(self, values: dict[int, int]) -> None:
-        self._index = Index(len(values))
-        self._values = zeros("I", len(values) + 1)
-        for word, value in sorted(values.items()):  # In this order they load fastest.
-            self._values[self._index.add(word)] = value
+    def __init__(self, pairs: Iterable[tuple[int, int]] = (), expected: int = 0) -> None:
+        """A word that comes again takes its later value. Sorted words load fastest."""
+        self._index, self._values = Index(expected), zeros("I", 1)
+        for word, value in pairs:
+            row: cython.int = self._index.add(word)
+            if row == len(self._values):
+                self._values = grown(self._values, row + 1)
+            self._values[row] = value
 
     def __len__(self) -> int:
         return self._index.size - 1
@@ -35,8 +39,8 @@ class WordMap:
     def get(self, word: cython.ulonglong) -> cython.uint:
         return self._values[self._index.find(word)]
 
-    def to_dict(self) -> dict[int, int]:
-        return dict(zip(self._index.keys(), memoryview(self._values)[1:], strict=False))
+    def items(self) -> Iterable[tuple[int, int]]:
+        return zip(self._index.keys(), memoryview(self._values)[1:], strict=False)
 
     def arrays(self, name: str) -> dict[str, memoryview]:
         values = memoryview(self._values)[: self._index.size]
@@ -45,7 +49,7 @@ class WordMap:
     @staticmethod
     def read(stored: Any, name: str, bound: cython.ulonglong = 1 << 32) -> WordMap:
         """Rebuild a map from its `arrays` in a `ModelFile`. Its values must be below `bound`."""
-        words: WordMap = WordMap({})
+        words: WordMap = WordMap()
         words._index = read_index(stored, f"{name} keys")
         words._values = stored.array(name, "I", words._index.size)
         top: cython.uint = 0
