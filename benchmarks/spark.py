@@ -9,13 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.harness.bench import ROOT, Bench
-from benchmarks.harness.corpora import load, messages, prose, tagged
+from benchmarks.harness.corpora import enlarged, load, messages, prose, stored, tagged
 from benchmarks.harness.tables import Table, Target
 from benchmarks.harness.worker import timed
 from benchmarks.systems import OURS
 from benchmarks.systems.contest import Contest
 
 PARTITIONS = (2, 8, 32)
+USUAL = 10_000_000  # Characters of prose.
 FASTTEXT, NLTK = "fastText, tuned", "NLTK tokenizers and tagger"
 
 
@@ -49,14 +50,15 @@ def mixed_training(bench: Bench) -> Iterator[Table | Target]:
 def labelling(bench: Bench) -> Iterator[Table | Target]:
     models = Contest(bench, "classifiers", [OURS, FASTTEXT], messages(bench, "banking77", "train"))
     rows = []
-    for job, peer, characters in (("classify", FASTTEXT, 20_000_000), ("tag", NLTK, 5_000_000)):
-        corpus = prose(bench, characters, "sentences")
+    for job, peer, copies in (("classify", FASTTEXT, 10), ("tag", NLTK, 1)):
+        usual = load(prose(bench, USUAL, "sentences"))
+        corpus = stored(bench, f"prose-{USUAL}-times-{copies}", partial(enlarged, usual, copies))
         measures = {
             n: partial(labelled, job, n, models.models.get(n), corpus) for n in (OURS, peer)
         }
         results = bench.compare(measures, repeats=1, threads=dict.fromkeys(measures, 2))
         ours, theirs = results[OURS]["seconds"], results[peer]["seconds"]
-        rows.append([job, characters / 1e6, ours, peer, theirs, theirs / ours])
+        rows.append([job, copies * USUAL / 1e6, ours, peer, theirs, theirs / ours])
         yield Target(f"{job} on Spark, times {peer}", theirs / ours, 5)
     yield Table(
         "Labelling on Spark",
@@ -70,7 +72,7 @@ def labelling(bench: Bench) -> Iterator[Table | Target]:
         },
         rows,
         "The peer runs in batches through `mapInArrow` too, and loads its model once a worker. "
-        "The workers are started by a job on one word before the timed one.",
+        "Before the timed job, the rows pass through unchanged, and a model labels one word.",
     )
 
 
@@ -121,6 +123,7 @@ def labelled(job: str, name: str, model: Path | None, corpus: Path) -> dict[str,
     def finish(rows: Any) -> None:
         apply(rows).write.format("noop").mode("overwrite").save()
 
+    df.mapInArrow(lambda batches: batches, df.schema).count()  # The JVM compiles its side.
     finish(first)
     return {"seconds": timed(finish, df)[1]}
 

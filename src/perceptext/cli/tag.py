@@ -27,6 +27,7 @@ from perceptext.tagger.writing import FORMATS, Writer
 Chunks: TypeAlias = Iterator[str | None]
 
 _UPOS = "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X"
+_READ_BYTES = 1 << 15  # Decoding larger blocks fragments the heap, and memory creeps up.
 _TAG_COLUMNS = ("upos", "xpos", "feats", "deprel")
 
 
@@ -65,7 +66,7 @@ def run(args: argparse.Namespace) -> None:
     if args.text is not None:
         results = _tagged(tagger, iter([args.text]), "TEXT", args)
     else:
-        chunks = read_chunks(path, args.encoding, console.note)
+        chunks = read_chunks(path, args.encoding, console.note, size=_READ_BYTES)
         results = _tagged(tagger, chunks, name_of(path), args)
     if args.output or not sys.stdout.isatty():
         results = progress.counted(results, "bytes")

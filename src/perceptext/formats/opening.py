@@ -31,24 +31,30 @@ def name_of(path: StrPath) -> str:
 
 
 def read_chunks(
-    path: StrPath, encoding: str | None = None, notify: Notify | None = None, *, stalls: bool = True
+    path: StrPath,
+    encoding: str | None = None,
+    notify: Notify | None = None,
+    *,
+    stalls: bool = True,
+    size: int = 0,
 ) -> Iterator[str | None]:
     """Yield the text of a file, or of standard input for "-", with its line ends untouched."""
     name = name_of(path)
-    encoding, blocks = choose_encoding(read_blocks(path, stalls), name, encoding, notify)
+    encoding, blocks = choose_encoding(read_blocks(path, stalls, size), name, encoding, notify)
     yield from decode(blocks, name, encoding)
 
 
-def read_blocks(path: StrPath, stalls: bool) -> Generator[bytes | None, None, None]:
+def read_blocks(path: StrPath, stalls: bool, size: int = 0) -> Generator[bytes | None, None, None]:
+    size = size or BLOCK_BYTES
     try:
         with nullcontext(_stdin()) if os.fspath(path) == "-" else open(path, "rb") as file:
             start = file.peek(8)
             if start.startswith(_COMPRESSED):
                 from perceptext.formats.compressed import expand
 
-                yield from expand(file, name_of(path), BLOCK_BYTES)
+                yield from expand(file, name_of(path), size)
             elif start:  # Else a terminal would need a second Ctrl-D.
-                yield from _plain_blocks(file, stalls)
+                yield from _plain_blocks(file, stalls, size)
     except OSError as error:
         reason = error.strerror or error
         raise DataError(f"Cannot read {name_of(path)}: {reason}. Check the path.") from error
@@ -60,15 +66,15 @@ def _stdin() -> BufferedReader:
     return sys.stdin.buffer  # type: ignore[return-value]
 
 
-def _plain_blocks(file: BufferedReader, stalls: bool) -> Blocks:
+def _plain_blocks(file: BufferedReader, stalls: bool, size: int) -> Blocks:
     if not stalls or stat.S_ISREG(os.fstat(file.fileno()).st_mode):
-        yield from iter(lambda: file.read(BLOCK_BYTES), b"")
+        yield from iter(lambda: file.read(size), b"")
         return
     held = bytearray()
-    while block := file.read1(BLOCK_BYTES):
+    while block := file.read1(size):
         held += block
         stalled = _stalls(file, len(block))
-        if stalled or len(held) >= BLOCK_BYTES:
+        if stalled or len(held) >= size:
             yield bytes(held)
             held.clear()
         if stalled:
