@@ -93,7 +93,7 @@ SYSTEMS = {
     OURS: Perceptext,
     "scikit-learn Perceptron": partial(Scikit, "counts"),
     "SVM, words": partial(Scikit, "words"),
-    "SVM, words and characters": partial(Scikit, "characters"),
+    "SVM, words+chars": partial(Scikit, "characters"),
     "fastText": FastText,
     "fastText, tuned": partial(FastText, epoch=25, lr=1.0, wordNgrams=2),
 }
