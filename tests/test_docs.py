@@ -51,8 +51,8 @@ def test_the_examples_of_a_page_work(page, tmp_path, monkeypatch):
         if language == "console":
             run_console(code)
             continue
-        for module in re.findall(r"^(?:>>> )?(?:from|import) (\w+)", code, re.MULTILINE):
-            pytest.importorskip(module)
+        for module in re.findall(r"^(?:>>> )?(?:from|import) ([\w.]+)", code, re.MULTILINE):
+            pytest.importorskip(module, exc_type=ImportError)
         run_python(code, names, page)
 
 
