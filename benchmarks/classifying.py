@@ -42,8 +42,7 @@ def run(bench: Bench) -> Iterator[Table | Target | Panel]:
 
 def one_set(bench: Bench, corpus: str) -> Iterator[Table | Target | Panel]:
     """Also return our accuracy, the best peer's, and our speed as a multiple of the fastest's."""
-    # Character n-grams of long texts would take scikit-learn longer than all the rest.
-    names = [name for name in SYSTEMS if corpus != LONG_TEXTS or "characters" not in name]
+    names = list(SYSTEMS)
     contest = Contest(bench, "classifiers", names, messages(bench, corpus, "train"))
     test, train = messages(bench, corpus, "test"), contest.training
     many = contest.predict("many", test)
