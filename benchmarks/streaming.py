@@ -13,7 +13,7 @@ from benchmarks.harness.corpora import cipher, load, messages, tagged
 from benchmarks.harness.tables import Table, Target
 from benchmarks.harness.worker import PERCEPTEXT, time_command
 
-CAP_BYTES = 512 << 20
+CAPS = {"tagger": 640 << 20, "classifier": 512 << 20}  # Bytes of address space.
 BLOCKS = 8
 CORPORA = {"ud-en-ewt": tagged, "banking77": messages, "newsgroups20": messages}
 
@@ -65,18 +65,20 @@ def under_a_cap(bench: Bench) -> Iterator[Table]:
             path = Path(folder, "corpus")
             write(bench, path)
             result = bench.compare({kind: partial(capped, kind, path)}, repeats=1)[kind]
-            rows.append([kind, path.stat().st_size / 1e6, *result.pick("seconds peak_mb")])
+            rows.append(
+                [kind, CAPS[kind] / 1e6, path.stat().st_size / 1e6, *result.pick("seconds peak_mb")]
+            )
     yield Table(
         "Training under a cap on memory",
-        {"Model": "", "Corpus MB": ",.0f", "Seconds": ".0f", "Peak MB": ".0f"},
+        {"Model": "", "Cap MB": ".0f", "Corpus MB": ",.0f", "Seconds": ".0f", "Peak MB": ".0f"},
         rows,
-        f"`perceptext train` has {CAP_BYTES >> 20} MiB of address space. The corpora are copies of "
+        "The cap is on the address space of `perceptext train`. The corpora are copies of "
         "EWT, and of 20 Newsgroups sorted by label, each with other letters, so its words are new.",
     )
 
 
 def capped(kind: str, path: Path) -> dict[str, float]:
-    resource.setrlimit(resource.RLIMIT_AS, (CAP_BYTES, CAP_BYTES))
+    resource.setrlimit(resource.RLIMIT_AS, (CAPS[kind], CAPS[kind]))
     return time_command(*PERCEPTEXT, "train", kind, path, "-o", path.with_name("model"))
 
 
@@ -86,13 +88,13 @@ def write_treebank(bench: Bench, path: Path) -> None:
         for copy in count():
             lower = {old: new for old, new in cipher(copy).items() if chr(old).islower()}
             file.write(text.translate(bytes(lower.get(code, code) for code in range(256))))
-            if file.tell() > 4 * CAP_BYTES:
+            if file.tell() > 4 * CAPS["tagger"]:
                 return
 
 
 def write_sorted_posts(bench: Bench, path: Path) -> None:
     texts, labels = load(messages(bench, "newsgroups20", "train"))
-    ciphers = list(map(cipher, range(4 * CAP_BYTES // sum(map(len, texts)) + 1)))
+    ciphers = list(map(cipher, range(4 * CAPS["classifier"] // sum(map(len, texts)) + 1)))
     with path.open("w", encoding="utf-8", newline="") as file:
         table = csv.writer(file)
         table.writerow(["label", "text"])
