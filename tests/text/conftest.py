@@ -13,7 +13,8 @@ def offsets():
     tokenizers = {rules: Tokenizer(TextRules.current(rules)) for rules in ("english", "generic")}
     tokens = Tokens()
 
-    def offsets(text, rules="english"):
+    def offsets(text, rules="english", lines=False):
+        tokenizers[rules].lines = lines
         tokens.clear()
         tokens.texts.add(text)
         tokenizers[rules].split(tokens)
@@ -31,7 +32,8 @@ def offsets():
 def split(offsets):
     """Return a function that gives each sentence as its words with spaces between them."""
 
-    def split(text, rules="english"):
-        return [" ".join(text[a:b] for a, b in sentence) for sentence in offsets(text, rules)]
+    def split(text, rules="english", lines=False):
+        sentences = offsets(text, rules, lines)
+        return [" ".join(text[a:b] for a, b in sentence) for sentence in sentences]
 
     return split

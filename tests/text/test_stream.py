@@ -33,21 +33,23 @@ def random_text(random, gaps):
     [[" "], [""], [" "] * 9 + ["\r\n"], [" "] * 60 + ["\n", "\r\n\r\n", "\n \n\n", "\r\r"]],
 )
 @pytest.mark.parametrize(("size", "longest_chunk"), [(1, 9), (500, 3000), (30_000, 100_000)])
-def test_pieces_split_exactly_as_the_whole_does(offsets, gaps, size, longest_chunk):
+@pytest.mark.parametrize("lines", [False, True])
+def test_pieces_split_exactly_as_the_whole_does(offsets, gaps, size, longest_chunk, lines):
     random = Random(size)
     text, chunks, start = random_text(random, gaps), [], 0
     while start < len(text):
         chunks.append(text[start : (start := start + random.randint(0, longest_chunk))])
 
     found, start = [], 0
-    parts = list(pieces(chunks, True, size))
+    parts = list(pieces(chunks, True, size, lines))
     for piece in parts:
-        found += [[(start + a, start + b) for a, b in sentence] for sentence in offsets(piece)]
+        sentences = offsets(piece, lines=lines)
+        found += [[(start + a, start + b) for a, b in sentence] for sentence in sentences]
         start += len(piece)
 
     assert len(parts) > 1
     assert "".join(parts) == text
-    assert found == offsets(text)
+    assert found == offsets(text, lines=lines)
 
 
 @pytest.mark.parametrize("chunk", ["x" * 999, " " * 999, "word " * 200, "line\n" * 200])

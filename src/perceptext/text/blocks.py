@@ -1,4 +1,4 @@
-"""Cut a text into blocks: paragraphs, or parts of very long ones.
+"""Cut a text into blocks: paragraphs, or lines if each is a sentence, or parts of very long ones.
 
 Nothing outside a block bears on its words and sentences. That bounds the tokenizer's memory, and
 lets a stream be cut between any two blocks.
@@ -18,7 +18,9 @@ PIECE = 1 << 16  # The characters that one thread splits at a time.
 _BEST = cython.declare(cython.int, 6)
 
 
-def block_end(texts: Texts, start: cython.Py_ssize_t, stop: cython.Py_ssize_t) -> cython.Py_ssize_t:
+def block_end(
+    texts: Texts, start: cython.Py_ssize_t, stop: cython.Py_ssize_t, lines: cython.bint
+) -> cython.Py_ssize_t:
     """Return the end of the block at `start`. One before `stop` holds whatever text follows."""
     limit: cython.Py_ssize_t = min(stop, start + BLOCK_LIMIT)
     at: cython.Py_ssize_t = start
@@ -26,20 +28,30 @@ def block_end(texts: Texts, start: cython.Py_ssize_t, stop: cython.Py_ssize_t) -
         if 13 < texts.codes[at] < 0x85:
             at += 1
             continue
-        lines: cython.int = 0
+        line_ends: cython.int = 0
         while at < limit and TRAITS[texts.codes[at]] & SPACE:
-            lines += ends_line(texts, at, stop) + (texts.codes[at] == 0x2029)
+            line_ends += ends_line(texts, at, stop) + (texts.codes[at] == 0x2029)
             at += 1
-            if lines >= 2:
+            if line_ends >= (1 if lines else 2):
                 return at
         at += 1
-    return stop if limit == stop else _forced_end(texts, limit)
+    if limit == stop or (lines and _is_full_line(texts, limit)):
+        return limit
+    return _forced_end(texts, limit)
 
 
 def ends_line(texts: Texts, at: cython.Py_ssize_t, stop: cython.Py_ssize_t) -> cython.bint:
     if texts.codes[at] == ord("\r"):
         return at + 1 == stop or texts.codes[at + 1] != ord("\n")
     return texts.codes[at] in (0x0A, 0x0B, 0x0C, 0x85, 0x2028, 0x2029)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_full_line(texts: Texts, limit: cython.Py_ssize_t) -> cython.bint:
+    """Does a line fit in a block but for its line end? This reads nothing past `limit`."""
+    return ends_line(texts, limit, limit + 1)
 
 
 @cython.cfunc
@@ -80,13 +92,13 @@ def _merit(texts: Texts, at: cython.Py_ssize_t) -> cython.int:
 
 
 def pieces(
-    chunks: Iterable[str | None], composing: bool, size: int = PIECE
+    chunks: Iterable[str | None], composing: bool, size: int = PIECE, lines: bool = False
 ) -> Iterator[str | None]:
     """Yield the same text in pieces that split exactly as the whole would.
 
     A piece is a run of whole blocks, about `size` characters long where the blocks allow. A `None`
     chunk says that the input has stalled: all that is held up to the last line end comes out, and
-    then `None`.
+    then `None`. `lines` is the tokenizer's.
     """
     texts = Texts()
     held: list[str] = []
@@ -101,7 +113,7 @@ def pieces(
             if length <= due:
                 continue
             text = "".join(held)
-            end = _last_block_start(texts, text, composing)
+            end = _last_block_start(texts, text, composing, lines)
         if end:
             yield text[:end]
         if part is None:
@@ -122,11 +134,11 @@ def _parts(chunks: Iterable[str | None], size: int) -> Iterator[str | None]:
                 yield chunk[start : start + step]
 
 
-def _last_block_start(texts: Texts, text: str, composing: bool) -> int:
+def _last_block_start(texts: Texts, text: str, composing: bool, lines: bool) -> int:
     texts.clear()
     texts.add(text)
     texts = texts.composed() if composing else texts
     start: cython.Py_ssize_t = 0
-    while (end := block_end(texts, start, texts.bounds[1])) < texts.bounds[1]:
+    while (end := block_end(texts, start, texts.bounds[1], lines)) < texts.bounds[1]:
         start = end
     return texts.origin(start)

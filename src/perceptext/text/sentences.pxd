@@ -12,3 +12,4 @@ cdef class Boundaries:
     cdef Cues _cues
 
     cdef void mark(self) noexcept nogil
+    cdef void mark_one(self) noexcept nogil

@@ -52,6 +52,13 @@ class Boundaries:
                 begin_sentence(self._cues, word)
         self.opens[self.words.end] = True
 
+    def mark_one(self) -> cython.void:
+        """Take the block for one sentence, as far as the limit on their length allows."""
+        word: cython.Py_ssize_t
+        for word in range(MARGIN + 1, self.words.end):
+            self.opens[word] = (word - MARGIN) % SENTENCE_LIMIT == 0
+        self.opens[self.words.end] = True
+
     def examples(self, block: str, starts: Container[int]) -> list[tuple[int, bool, list[int]]]:
         """List what `mark` would ask if sentences started at these offsets, for training.
 

@@ -9,6 +9,7 @@ from perceptext.text.words cimport GLUED, MARGIN, Words
 
 @cython.final
 cdef class Tokenizer:
+    cdef public bint lines
     cdef bint _composing
     cdef Words _words
     cdef Boundaries _sentences

@@ -17,9 +17,13 @@ if not cython.compiled:
 
 
 class Tokenizer:
-    """Puts every character but white space in one token. One thread uses an instance at a time."""
+    """Puts every character but white space in one token. One thread uses an instance at a time.
+
+    If `lines` is set, each line that is not blank is one sentence.
+    """
 
     def __init__(self, rules: TextRules) -> None:
+        self.lines = False
         self._words, self._composing = Words(rules), rules.composed
         self._sentences = Boundaries(self._words, rules.sentence_weights())
 
@@ -38,9 +42,12 @@ class Tokenizer:
                 stop: cython.Py_ssize_t = tokens.texts.bounds[text + 1]
                 while start < stop:
                     self._words.text.start = start
-                    start = self._words.text.stop = block_end(tokens.texts, start, stop)
+                    start = self._words.text.stop = block_end(tokens.texts, start, stop, self.lines)
                     self._words.scan()
-                    self._sentences.mark()
+                    if self.lines:
+                        self._sentences.mark_one()
+                    else:
+                        self._sentences.mark()
                     _copy(self._words, self._sentences, tokens)
                 tokens.end_text()
 
