@@ -10,6 +10,7 @@ from perceptext.text.tokenizer import Tokenizer
 FRAGMENTS = [
     *" \n\r.,:;'\"`-_*/@#&<>=()[]?!$+^0139aDsé’…—。\0\ud800\u200d\u0301\ufeff\u2029👍🏽🇫",
     *["n't", "its", "cannot", "http://", "www", "com", "Mr", "etc", "pm", "anti", "The", "  "],
+    *["ab-\n", "\u00ad\n", "<p>", "</b>", "<br />", "&lt;", "\\", "~", "• ", "1) ", "2. ", "Yahoo"],
 ]
 texts = st.text() | st.lists(st.sampled_from(FRAGMENTS), max_size=30).map("".join)
 
@@ -36,6 +37,11 @@ texts = st.text() | st.lists(st.sampled_from(FRAGMENTS), max_size=30).map("".joi
         ("<first.o-k+tag@mail.co.uk>", "< first.o-k+tag@mail.co.uk >"),
         ("@you_2 #tag C++ and/or w/o", "@you_2 #tag C++ and / or w/o"),
         ("well...ok--fine :-) really?!", "well ... ok -- fine :-) really ?!"),
+        ("COVID-19, covid-19, H1N1 or SARS-CoV-2", "COVID-19 , covid-19 , H1N1 or SARS-CoV-2"),
+        ("an F-16 and GPT-3.5-based top-10 lists", "an F-16 and GPT-3.5 - based top - 10 lists"),
+        ("a 25 y/o and a 30y/o", "a 25 y/o and a 30 y/o"),
+        ("its really alot, at Yahoo! today...?", "it s really a lot , at Yahoo! today ... ?"),
+        ("$.50 for a (new).doc", "$ .50 for a ( new ) .doc"),
     ],
 )
 def test_english_words_follow_universal_dependencies(split, text, words):
@@ -55,6 +61,65 @@ def test_english_words_follow_universal_dependencies(split, text, words):
 )
 def test_generic_rules_leave_out_the_english_splits(split, text, words):
     assert " ".join(split(text, "generic")) == words
+
+
+@pytest.mark.parametrize("rules", LANGUAGES)
+@pytest.mark.parametrize(
+    "token",
+    [
+        *["--dry-run", "--all", "-v", "-rf", "-xzvf", "-O2"],
+        *["/usr/local/bin", "/tmp", "~/.config/a-b.toml", "./run.sh", "../lib/", "~/"],
+        *["src/my-app/main.py", "my-notes.txt", "pkg/__init__.py", "__main__.py"],
+        *[r"C:\Users\ann\a.txt", "D:/games", r"\\host\share", r"docs\old"],
+        *["<br />", "<br/>", "</p>", "<h1>", '<a href="/a?b=1" class=x>'],
+        *["&amp;", "&nbsp;", "&#39;", "&#x1F600;", "&Eacute;"],
+    ],
+)
+def test_options_paths_and_markup_stay_whole(offsets, rules, token):
+    text = f"try ({token}) or {token}, then {token}"
+
+    found = [text[a:b] for sentence in offsets(text, rules) for a, b in sentence]
+
+    assert found == ["try", "(", token, ")", "or", token, ",", "then", token]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("-milk\n-a loaf\n--Sally", "- milk - a loaf -- Sally"),
+        ("good -the best --and cheap", "good - the best -- and cheap"),
+        ("he/she and /or Vue/Node.js", "he / she and / or Vue / Node.js"),
+        ("a <b and c> d, 1<2", "a < b and c > d , 1 < 2"),
+        ("Q&As; AT&amp;T a&lt;b", "Q&As ; AT &amp; T a &lt; b"),
+        ("Dr</b>. Li", "Dr </b> . Li"),
+    ],
+)
+def test_what_only_looks_like_them_is_split(split, text, words):
+    assert " ".join(split(text)) == words
+
+
+@pytest.mark.parametrize("rules", LANGUAGES)
+@pytest.mark.parametrize(
+    "word",
+    ["experi-\nments", "EXPERI- \r\n  MENTS", "experi\u00ad\nments", "in-\nterna-\ntional"],
+)
+def test_a_word_that_is_hyphenated_over_a_line_end_is_one_token(offsets, rules, word):
+    assert offsets(f"two {word}.", rules) == [
+        [(0, 3), (4, 4 + len(word)), (4 + len(word), 5 + len(word))]
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("a well-\nknown cloud-\nbased tool", "a well - known cloud - based tool"),
+        ("state-of-\nthe-art pre-\nand post", "state - of - the - art pre - and post"),
+        ("Anglo-\nSaxon 10-\n12 so—\nfar", "Anglo - Saxon 10 - 12 so — far"),
+        ("experi-\n\nments", "experi - ments"),
+    ],
+)
+def test_a_compound_splits_at_a_line_end_as_it_does_elsewhere(split, text, words):
+    assert " ".join(split(text)) == words
 
 
 @pytest.mark.parametrize("rules", LANGUAGES)
@@ -101,7 +166,9 @@ def test_every_character_but_white_space_is_in_one_token(offsets, text, rules):
     assert all(sentences)
     assert all(start < stop for start, stop in tokens)
     covered = [at for start, stop in tokens for at in range(start, stop)]
-    assert covered == [at for at, char in enumerate(text) if not char.isspace()]
+    assert covered == sorted(set(covered))
+    assert all(char.isspace() for at, char in enumerate(text) if at not in covered)
+    assert all(text[start:stop] == text[start:stop].strip() for start, stop in tokens)
 
 
 def test_texts_of_a_batch_do_not_run_together():

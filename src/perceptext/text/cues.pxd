@@ -13,6 +13,7 @@ cdef class Cues:
 
 cdef void begin_block(Cues cues) noexcept nogil
 cdef void begin_sentence(Cues cues, Py_ssize_t word) noexcept nogil
+cdef void count_in_sentence(Cues cues, Py_ssize_t word) noexcept nogil
 cdef void count_word(Cues cues, Py_ssize_t word) noexcept nogil
 cdef void describe_gap(Cues cues, Py_ssize_t word) noexcept nogil
 cdef void describe_line_end(Cues cues, Py_ssize_t word) noexcept nogil

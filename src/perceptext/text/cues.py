@@ -39,8 +39,12 @@ def begin_sentence(cues: Cues, word: cython.Py_ssize_t) -> cython.void:
 
 def count_word(cues: Cues, word: cython.Py_ssize_t) -> cython.void:
     """Count a word into its line and the open sentence."""
-    first: cython.uint = cues.words.firsts[word]
     cues.line += cues.words.gaps[word] == NEW_LINE
+    count_in_sentence(cues, word)
+
+
+def count_in_sentence(cues: Cues, word: cython.Py_ssize_t) -> cython.void:
+    first: cython.uint = cues.words.firsts[word]
     cues.lowers += first & (LETTER | UPPER) == LETTER
     if not first & ALNUM:
         cues.quotes += first & FOLDED in (ord('"'), ord("«"), ord("»"))
@@ -254,4 +258,4 @@ def widest_line(words: Words, start: cython.Py_ssize_t, stop: cython.Py_ssize_t)
 def _width(words: Words, line: cython.Py_ssize_t) -> cython.Py_ssize_t:
     if not 0 <= line < words.line_count:
         return 0
-    return words.stops[words.lines[line + 1] - 1] - words.starts[words.lines[line]]
+    return words.stops[words.lines[line + 1] - 1] - words.margins[line]

@@ -1,70 +1,27 @@
-"""Find where a token ends: a word, a number, an address, punctuation, an emoticon or an emoji."""
+"""Find where a token ends: a word, a number, punctuation, an emoticon or an emoji."""
 
 import cython
 
 from perceptext.text.window import Window
 
 if not cython.compiled:
-    from perceptext.text.chars import DIGIT, LETTER, SPACE, SYMBOL, UNSPACED, UPPER
+    from perceptext.text.addresses import address_end, file_end, option_end, path_end, rooted_end
+    from perceptext.text.chars import DIGIT, LETTER, SPACE, SYMBOL, UPPER
+    from perceptext.text.hyphens import joins_code
+    from perceptext.text.markup import entity_end
     from perceptext.text.window import (
         ALNUM,
         ATTACHED,
         CLITIC,
         ELISION,
+        EXCLAIMED,
         EXTENSION,
+        FUNCTION_WORD,
         PREFIX,
         SLASHED,
         SUFFIX,
         UNIT,
     )
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def _address_end(
-    text: Window, start: cython.Py_ssize_t, at: cython.Py_ssize_t
-) -> cython.Py_ssize_t:
-    """Return the end of the address whose first letters run from `start` to `at`, or else `at`."""
-    if text.spells(at, b"://") or (
-        text.traits(at + 1) & ALNUM
-        and (text.spells(start, b"www.") or text.spells(start, b"mailto:"))
-    ):
-        return max(_path_end(text, at), at)
-    if text.among(start - 1, b"._%+-") and text.traits(start - 2) & ALNUM:
-        return at  # The search from the word before has failed.
-    end: cython.Py_ssize_t = at
-    while text.among(end, b"._%+-") and end - start < 64:  # The longest name that mail allows.
-        end = text.skip(end + 1, ALNUM | ATTACHED)
-    if not (text.among(end, b"@") and text.traits(end + 1) & ALNUM):
-        return at
-    while text.traits(end + 1) & ALNUM and not text.is_doubled(end):
-        end = text.skip(end + 1, ALNUM | ATTACHED)
-        if not text.among(end, b".-_"):
-            break
-    return end
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def _path_end(text: Window, at: cython.Py_ssize_t) -> cython.Py_ssize_t:
-    """Return the end of the URL that goes on at `at`, without the punctuation that follows it."""
-    end: cython.Py_ssize_t = at
-    depth: cython.int = 0
-    while not (
-        text.traits(at) & (SPACE | SYMBOL)
-        or text.among(at, b'<>"')
-        or text.is_doubled(at)
-        or (text.folded(at) >= 0x80 and not text.traits(at) & (ALNUM | ATTACHED | UNSPACED))
-    ):
-        depth += text.among(at, b"([{") - text.among(at, b")]}")
-        if depth < 0:
-            break
-        at += 1
-        if not text.among(at - 1, b".,;:!?'*([{"):
-            end = at
-    return end
 
 
 JOINER = cython.declare(cython.uint, 0x200D)
@@ -79,7 +36,9 @@ def punctuation_end(text: Window, at: cython.Py_ssize_t) -> cython.Py_ssize_t:
     elif text.traits(at) & SYMBOL or char >= 0x1F000:  # Emoji may be newer than Python's tables.
         return _emoji_end(text, at)
     elif char in (ord("."), ord("?"), ord("!")):
-        end = text.skip_among(at, b".?!")
+        end = text.skip_among(at, b".")
+        if not (text.revised and text.english and (end > at + 2 or text.is_doubled(at))):
+            end = text.skip_among(end, b".?!")
     elif char in (ord("-"), ord("="), ord("<"), ord(">")):
         end = _arrow_end(text, at)
     else:
@@ -144,12 +103,13 @@ def _emoji_end(text: Window, at: cython.Py_ssize_t) -> cython.Py_ssize_t:
 
 def signed_end(text: Window, at: cython.Py_ssize_t) -> cython.Py_ssize_t:
     """Return the end of a word that starts with a sign, such as "#tag" or "'s", or else `at`."""
-    if not text.traits(at + 1) & ALNUM or text.is_doubled(at):
-        return at
+    end: cython.Py_ssize_t = _technical_end(text, at) if text.revised else at
+    if end > at or not text.traits(at + 1) & ALNUM or text.is_doubled(at):
+        return end
     apart: cython.bint = text.traits(at - 1) & SPACE or text.among(at - 1, b"([")
     digit: cython.bint = text.traits(at + 1) & DIGIT != 0
     if text.among(at, b"'`"):
-        end: cython.Py_ssize_t = text.run_end(at + 1)
+        end = text.run_end(at + 1)
         if text.among(end, b"'") and apart:
             return at
         if text.classes(at + 1, end) & (CLITIC | ELISION):
@@ -158,22 +118,40 @@ def signed_end(text: Window, at: cython.Py_ssize_t) -> cython.Py_ssize_t:
         return end if year and apart else at
     if text.among(at, b"@#_") and not digit:
         return at if text.traits(at - 1) & ALNUM else word_end(text, at + 1)
+    if text.revised and text.among(at - 1, b"$" if digit else b")"):  # "$.50" or "a (1).doc".
+        apart = True
     if apart and text.among(at, b".+" if digit else b"."):
         end = word_end(text, at + 1)
         return end if digit or text.classes(at + 1, end) & EXTENSION else at
     return at
 
 
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _technical_end(text: Window, at: cython.Py_ssize_t) -> cython.Py_ssize_t:
+    char: cython.uint = text.folded(at)
+    if char == ord("-"):
+        return option_end(text, at)
+    if char in (ord("/"), ord("\\"), ord("~"), ord(".")):
+        return rooted_end(text, at)
+    if char == ord("_"):
+        return file_end(text, at, at)
+    return entity_end(text, at) if char == ord("&") else at
+
+
 def word_end(text: Window, start: cython.Py_ssize_t) -> cython.Py_ssize_t:
     """Return the end of the word that starts with a letter or a digit."""
     end: cython.Py_ssize_t = text.run_end(start)
-    further: cython.Py_ssize_t = _address_end(text, start, end)
+    further: cython.Py_ssize_t = address_end(text, start, end)
+    if further == end and text.revised:
+        further = file_end(text, start, end)
     if further > end:
         return further
     if text.traits(start) & DIGIT:
         further = _number_end(text, start)
         end = text.run_end(further)
-        if text.classes(further, end) & UNIT:
+        if text.classes(further, end) & UNIT or (text.revised and text.spells(further, b"y/o")):
             return further
     while True:
         further = _joined_end(text, start, end)
@@ -228,10 +206,12 @@ def _joined_end(text: Window, start: cython.Py_ssize_t, at: cython.Py_ssize_t) -
     elif char == ord("-"):
         prefix: cython.bint = text.classes(start, at) & PREFIX != 0
         joins = not text.english or prefix or text.classes(after, end) & SUFFIX != 0
+        joins = joins or (text.revised and joins_code(text, start, at))
     elif char in (ord("'"), ord("`")):
         joins = _apostrophe_joins(text, at, end)
     elif char == ord("&"):
         joins = letters and at - start <= 3 and end - after <= 2
+        joins = joins and not (text.revised and entity_end(text, at) > at)
     elif char == ord("*"):
         joins = letters and end - start > 3 and not text.among(end, b"*")
     elif char == ord("/"):
@@ -265,7 +245,7 @@ def _dotted_end(text: Window, start: cython.Py_ssize_t, at: cython.Py_ssize_t) -
         last = end + 1
         end = text.run_end(last)
     if text.classes(last, end) & EXTENSION:
-        return _path_end(text, end) if text.among(end, b"/") else end
+        return path_end(text, end) if text.among(end, b"/") else end
     if last > at + 1 or text.traits(last) & (LETTER | UPPER) == LETTER:
         return end
     initial: cython.bint = at - start == 1 or text.traits(start) & UPPER != 0
@@ -278,7 +258,14 @@ def _dotted_end(text: Window, start: cython.Py_ssize_t, at: cython.Py_ssize_t) -
 def _suffixed_end(
     text: Window, start: cython.Py_ssize_t, at: cython.Py_ssize_t
 ) -> cython.Py_ssize_t:
-    """Take in the sign that ends "C++", "C#", "US$" or "w/"."""
+    """Take in the sign that ends "C++", "C#", "US$", "w/" or "Yahoo!"."""
+    if text.folded(at) == ord("!") and text.classes(start, at) & EXCLAIMED:
+        after: cython.Py_ssize_t = text.skip(at + 1, SPACE)
+        last: cython.bint = after >= text.stop or (
+            text.traits(after) & UPPER and text.classes(after, text.run_end(after)) & FUNCTION_WORD
+        )
+        if text.traits(start) & UPPER and not (last or text.among(at + 1, b"!")):
+            return text.skip(at + 1, ATTACHED)
     if at - start > 2 or not text.traits(start) & LETTER:
         return at
     if text.spells(start, b"c++"):

@@ -1,7 +1,7 @@
 """The rules that split raw text, as data that a model's file carries.
 
-The lists here and the file `sentences-1.model` are those of format version 1, whose files have no
-copy of their own, so they must never change. Better ones go beside them, for `current` to name.
+The first edition, with `first_lists` and the file `sentences-1.model`, is that of format version 1,
+whose files have no copy of their own, so it must never change. A new rule takes a new edition.
 """
 
 import zlib
@@ -12,114 +12,27 @@ from typing import Any, NamedTuple, Self
 from perceptext.engine import modelfile
 from perceptext.errors import DataError, ModelFileError
 from perceptext.models import bundled_path
+from perceptext.text.first_lists import FIRST_LISTS
+from perceptext.text.lists import LISTS as _LISTS
 
 LANGUAGES = ("english", "generic")
+EDITION = 2
 SENTENCE_MODEL = "sentences-1"
 SENTENCE_ROWS = 1 << 18
 MOST_LISTED = 4000
 LONGEST_SECOND = 7  # Of two fused words.
-
-# These keep their period, and a word after it never starts a sentence.
-_TITLES = "capt cf cmdr dr e.g i.e lt messrs mlle mme mr mrs prof sgt viz vs"
-
-# These keep their period, unless it ends the sentence. So do initials, such as "J." and "p.m.".
-_ABBREVIATIONS = """
-adm al approx apr apt assn assoc asst attn aug ave blvd bros ca ch chap co col conf corp cpl dec
-dept dist div drs ed eds eg encl eq eqs esp esq est et etc ext feb fig figs fr fri ft gen gov govt
-hon hr hrs ibid ie inc incl jan jr jul jun lb lbs ltd maj mins misc mon ms mt mx nos nov oct oz para
-pg ph pl pp pres ps pt pvt rd ref rep reps rev sec sen sens sep sept spp sq sr st ste supt tel thu
-thur thurs tue tues univ vol vols wed yr yrs
-ala ariz calif colo conn fla ga kan ky md mich minn neb nev okla tenn va vt wis wyo
-"""
-
-# The same for other languages: common ones in Romance and Germanic languages, and in Russian.
-_GENERIC_ABBREVIATIONS = """
-bzw ca dhr dra etc ggf hr ing jr mevr nr pp sig sr sra srta st usw vgl vol гг проф руб стр тыс ул
-"""
-
-# These are never names, so a capital suggests that a sentence starts.
-_FUNCTION_WORDS = """
-after all also although an and another any are as at because before both but by can could did do
-does each even every finally for from he her here his how however if in instead is it its let many
-meanwhile most my never no not now of on once one only or other our please she should since so some
-still such that the their then there therefore these they this those though thus to today under
-unless until was we were what when where whether which while who why with would yes yet you your
-"""
-
-_VERBS_OF_SAYING = """
-added answered asked asks called cried demanded exclaimed muttered replied said says screamed
-shouted whispered wondered yelled
-"""
-
-# A hyphen after these, or before the suffixes, stays inside the word.
-_PREFIXES = """
-anti arch bi co counter cross de e eco ex extra hyper inter intra macro mega micro mid mini mis
-multi neo non over pan para peri poly post pre pro pseudo psycho quasi re semi socio sub super
-trans tri ultra un uni vice
-"""
-_SUFFIXES = "esque ette fest fold ish itis less wise"
-
-# These are words of their own after an apostrophe.
-_CLITICS = "d ll m re s ve"
-# These keep an apostrophe before them.
-_ELISIONS = "bout cause em n til"
-
-# These are words of their own after a number.
-_UNITS = """
-am b bn c cc cm days f ft g gb ghz hh hr hrs hours hz in k kb kg km kw l lb lbs m mb mg mhz mi min
-mins minutes ml mm mph mw nm oz p percent pm sq t tb v w watt x years yr yrs
-"""
-
-# Two words written as one.
-_FUSED = """
-can|not gim|me gon|na got|ta lem|me out|ta wan|na ai|nt are|nt ca|nt could|nt did|nt does|nt do|nt
-had|nt has|nt have|nt is|nt should|nt was|nt were|nt wo|nt would|nt he|s here|s i|m i|ve it|ll she|s
-that|s there|s they|re they|ve we|ve what|s you|ll you|re you|ve
-"""
-
-# This is two words only before one that cannot follow a possessive.
-_DOUBTFUL = "it|s"
-_AFTER_VERBS = "a about also an at because been for in just like not ok on so the to too"
-
-# A period before these stays inside the name of a host or file.
-_EXTENSIONS = """
-ai aspx au bat br ca cfg cn co com cpp css csv de dev doc docx edu eu exe fr gif gov gz htm html
-info ini io jpeg jpg js json jp md mil mov mp3 mp4 net nl nz org pdf php png ppt pptx py rtf ru sh
-sql svg tar toml ts tsv tv txt uk url wav wpd xls xlsx xml xz yaml yml zip
-"""
-
-# Each is one word, slash and all.
-_SLASHED = "a/c b/c b/t c/o i/o l/c n/a s/he w/o w/out"
-
-_SHARED_LISTS = {"titles": _TITLES, "extensions": _EXTENSIONS}
-_LISTS = {
-    "generic": {**_SHARED_LISTS, "abbreviations": _GENERIC_ABBREVIATIONS},
-    "english": {
-        **_SHARED_LISTS,
-        "abbreviations": _ABBREVIATIONS,
-        "after verbs": _AFTER_VERBS,
-        "clitics": _CLITICS,
-        "doubtful": _DOUBTFUL,
-        "elisions": _ELISIONS,
-        "function words": _FUNCTION_WORDS,
-        "fused": _FUSED,
-        "prefixes": _PREFIXES,
-        "slashed": _SLASHED,
-        "suffixes": _SUFFIXES,
-        "units": _UNITS,
-        "verbs of saying": _VERBS_OF_SAYING,
-    },
-}
+_SETTINGS = {"language": "", "edition": 1, "composed": True, "lists": {}}
 
 
 class TextRules(NamedTuple):
-    """`language` chooses among the tokenizer's ways, and `composed` says whether it reads NFC.
+    """`language` and `edition` choose among the tokenizer's ways. If `composed`, it reads NFC.
 
     `lists` have words in lower case. `sentences` is the sentence splitter's weights, compressed,
     or None for those of version 1.
     """
 
     language: str
+    edition: int
     composed: bool
     lists: dict[str, str]
     sentences: bytes | None
@@ -131,7 +44,7 @@ class TextRules(NamedTuple):
             raise DataError(
                 f"There is no tokenizer {language!r}. Choose one of {', '.join(LANGUAGES)}."
             )
-        return cls(language, True, _LISTS[language], None)
+        return cls(language, EDITION, True, _LISTS[language], None)
 
     def sentence_weights(self) -> memoryview:
         """Expanding them takes a millisecond, so it waits until there is raw text to split."""
@@ -143,7 +56,7 @@ class TextRules(NamedTuple):
 
     def stored(self) -> tuple[dict[str, Any], dict[str, Any]]:
         """Return the settings and arrays for a model file."""
-        settings = {"language": self.language, "composed": self.composed, "lists": self.lists}
+        settings = {name: getattr(self, name) for name in _SETTINGS}
         return {"text rules": settings}, {"sentence weights": bytearray(self._sentences())}
 
     @classmethod
@@ -151,12 +64,11 @@ class TextRules(NamedTuple):
         if stored.version == 1:
             language = stored.setting("tokenizer", str) or "generic"
             stored.require(language in LANGUAGES, "the tokenizer")
-            return cls(language, False, _LISTS[language], None)
-        values = stored.record("text rules", {"language": "", "composed": True, "lists": {}})
+            return cls(language, 1, False, FIRST_LISTS[language], None)
+        values = stored.record("text rules", _SETTINGS)
         rules = cls(**values, sentences=stored.array("sentence weights", "B").tobytes())
-        stored.understand(
-            rules.language in LANGUAGES and rules.lists.keys() <= {*_LISTS["english"]}
-        )
+        stored.understand(rules.language in LANGUAGES and 1 <= rules.edition <= EDITION)
+        stored.understand(rules.lists.keys() <= _LISTS["english"].keys())
         stored.require(all(type(words) is str for words in rules.lists.values()), "the word lists")
         entries = " ".join(rules.lists.values()).split()
         seconds = [len(entry.partition("|")[2]) for entry in entries if "|" in entry]

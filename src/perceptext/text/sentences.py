@@ -11,6 +11,7 @@ import cython
 
 from perceptext.engine.arrays import zeros
 from perceptext.text.cues import Cues
+from perceptext.text.items import Items
 from perceptext.text.rules import SENTENCE_ROWS
 from perceptext.text.window import word_key
 from perceptext.text.words import Words
@@ -20,12 +21,25 @@ if not cython.compiled:
     from perceptext.text.cues import (
         begin_block,
         begin_sentence,
+        count_in_sentence,
         count_word,
         describe_gap,
         describe_line_end,
         is_stop,
     )
-    from perceptext.text.window import ALNUM, FUNCTION_WORD, SAYING, SURE_STOP, TITLE
+    from perceptext.text.items import ends_headline
+    from perceptext.text.verdicts import (
+        GOES_ON,
+        STARTS,
+        UNSURE,
+        after_punctuation,
+        glued_start,
+        in_aside,
+        is_lower,
+        is_opener,
+        sign,
+    )
+    from perceptext.text.window import ALNUM, LEADER, SAYING, SURE_STOP, TITLE
     from perceptext.text.words import GLUED, MARGIN, NEW_LINE
 
 SENTENCE_LIMIT = cython.declare(cython.Py_ssize_t, 1000)  # Words.
@@ -40,15 +54,17 @@ class Boundaries:
             raise ValueError(f"Expected {SENTENCE_ROWS:,} weights, not {len(weights):,}.")
         self.words, self._weights = words, weights
         self.opens = zeros("B", len(words.gaps))
-        self._cues = Cues(words)
+        self._cues, self._items = Cues(words), Items()
 
     def mark(self) -> cython.void:
         word: cython.Py_ssize_t
         begin_block(self._cues)
+        self._items.begin_block()
+        _mark_tags(self)
         for word in range(MARGIN + 1, self.words.end):
             count_word(self._cues, word - 1)
-            self.opens[word] = word - self._cues.first >= SENTENCE_LIMIT or _opens(self, word)
-            if self.opens[word]:
+            if self.opens[word] or word - self._cues.first >= SENTENCE_LIMIT or _opens(self, word):
+                self.opens[word] = True
                 begin_sentence(self._cues, word)
         self.opens[self.words.end] = True
 
@@ -86,6 +102,20 @@ class Boundaries:
 
 
 @cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _mark_tags(self: Boundaries) -> cython.void:
+    """Start a sentence where HTML does, and nowhere else yet."""
+    word: cython.Py_ssize_t
+    for word in range(self.words.end):
+        self.opens[word] = False
+    item: cython.Py_ssize_t
+    for item in range(self.words.markup.count):
+        word = self.words.markup.words[item]
+        self.opens[word] |= self.words.markup.breaks(item, is_lower(self.words, word))
+
+
+@cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
@@ -94,12 +124,16 @@ def _opens(self: Boundaries, word: cython.Py_ssize_t) -> cython.bint:
     possible: cython.bint = _may_open(self.words, word)
     if not (possible or new_line):
         return False
+    verdict: cython.int = _verdict(self, self.words, word) if self.words.text.revised else UNSURE
+    if verdict == STARTS or (verdict == GOES_ON and not new_line):
+        return verdict == STARTS
+    possible = possible and verdict == UNSURE
     if self.words.firsts[word] & ALNUM and self.words.classes[word - 1] & SURE_STOP:
         return True
     if self.words.firsts[word] & ALNUM and self.words.keys[word - 1] == PERIOD:
         if self.words.classes[word - 2] & TITLE:
             return False
-        if word - self._cues.first > 2 and _is_opener(self.words, word):
+        if verdict == UNSURE and word - self._cues.first > 2 and is_opener(self.words, word):
             return True  # Even after "vitamin C.", of which the treebanks have too few.
     if possible and not _names_speaker(self.words, word):
         describe_gap(self._cues, word)
@@ -108,6 +142,51 @@ def _opens(self: Boundaries, word: cython.Py_ssize_t) -> cython.bint:
     if new_line:
         describe_line_end(self._cues, word)
     return new_line and _score(self) > 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _verdict(self: Boundaries, words: Words, word: cython.Py_ssize_t) -> cython.int:
+    """Apply the second edition's rules. A line end may still overrule `GOES_ON`."""
+    first: cython.Py_ssize_t = self._cues.first
+    whole_line: cython.bint = words.gaps[word] == NEW_LINE and first == words.lines[self._cues.line]
+    if whole_line and ends_headline(words, self._cues.line):
+        return STARTS
+    if words.firsts[word - 1] & ALNUM:
+        if words.classes[word - 1] & LEADER and is_lower(words, word - 1):
+            return GOES_ON
+    elif words.gaps[word] == GLUED:
+        start: cython.Py_ssize_t = glued_start(words, word) if words.firsts[word] & UPPER else 0
+        if start and not (self._cues.brackets and in_aside(words, first, start)):
+            return _start_at(self, start, word)
+        if not is_stop(words, word - 1):
+            return GOES_ON
+    elif words.firsts[word - 1] & FOLDED != ord(","):
+        start = self._items.start(words, first, word)
+        if start:
+            return _start_at(self, start, word)
+    if self._cues.brackets and in_aside(words, first, word):
+        return GOES_ON
+    if sign(words, word) == ord(".") and words.gaps[word] != NEW_LINE:
+        return GOES_ON  # As inside ". . .".
+    return UNSURE if words.firsts[word - 1] & ALNUM else after_punctuation(words, first, word)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _start_at(self: Boundaries, start: cython.Py_ssize_t, word: cython.Py_ssize_t) -> cython.int:
+    """Have the sentence of `word` start at it, or at the signs just before it, and say which."""
+    if start == word:
+        return STARTS
+    passed: cython.Py_ssize_t
+    if start > self._cues.first:
+        self.opens[start] = True
+        begin_sentence(self._cues, start)
+        for passed in range(start, word):
+            count_in_sentence(self._cues, passed)
+    return GOES_ON
 
 
 @cython.cfunc
@@ -133,22 +212,12 @@ def _may_open(words: Words, word: cython.Py_ssize_t) -> cython.bint:
     if before & ALNUM and (after & (LETTER | UPPER) == LETTER or not words.text.english):
         return False
     if words.gaps[word] == GLUED:
+        if after & UPPER and words.text.revised:
+            return not before & ALNUM
         return after & ALNUM != 0 and is_stop(words, word - 1)
     if before & FOLDED == ord(","):
         return words.text.english and after & UPPER != 0
     return after & FOLDED not in (ord(","), ord(";"), ord(")"), ord("]"))
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def _is_opener(words: Words, word: cython.Py_ssize_t) -> cython.bint:
-    """Is this a word such as "The", with a capital for no other reason than its place?"""
-    return (
-        words.classes[word] & FUNCTION_WORD != 0
-        and words.firsts[word] & UPPER != 0
-        and not words.text.traits(words.starts[word] + 1) & UPPER
-    )
 
 
 @cython.cfunc
@@ -161,5 +230,5 @@ def _names_speaker(words: Words, word: cython.Py_ssize_t) -> cython.bint:
     if words.firsts[word - 2] & FOLDED not in (ord("?"), ord("!")):
         return False
     if words.firsts[word] & UPPER:
-        return words.classes[word + 1] & SAYING != 0 and not _is_opener(words, word)
+        return words.classes[word + 1] & SAYING != 0 and not is_opener(words, word)
     return words.firsts[word] & LETTER != 0 and words.gaps[word - 1] == GLUED

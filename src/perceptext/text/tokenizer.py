@@ -57,7 +57,7 @@ class Tokenizer:
 @cython.exceptval(-1, check=False)
 def _copy(words: Words, sentences: Boundaries, tokens: Tokens) -> cython.int:
     """Add a block's sentences to the tokens, giving abbreviations their periods."""
-    count: cython.Py_ssize_t = words.end - MARGIN
+    count: cython.Py_ssize_t = words.end - MARGIN + words.markup.count
     if (
         tokens.count + count > tokens.starts.shape[0]
         or tokens.sentence_count + count + 2 > tokens.sentence_bounds.shape[0]
@@ -65,16 +65,51 @@ def _copy(words: Words, sentences: Boundaries, tokens: Tokens) -> cython.int:
         with cython.gil:
             tokens.reserve(count)
     word: cython.Py_ssize_t
+    markup: cython.bint = words.markup.count > 0
+    item: cython.Py_ssize_t = 0
     for word in range(MARGIN, words.end):
+        if markup:
+            item = _copy_markup(words, tokens, item, word, True)
         if words.firsts[word] & FOLDED == ord(".") and _shortens(words, sentences, word):
             tokens.stops[tokens.count - 1] = words.stops[word]
         else:
-            tokens.starts[tokens.count] = words.starts[word]
-            tokens.stops[tokens.count] = words.stops[word]
-            tokens.count += 1
+            _add(tokens, words.starts[word], words.stops[word])
         if sentences.opens[word + 1]:
+            if markup:
+                item = _copy_markup(words, tokens, item, word + 1, word + 1 == words.end)
             tokens.end_sentence()
+    if item < words.markup.count:  # The block has no words.
+        _copy_markup(words, tokens, item, MARGIN, True)
+        tokens.end_sentence()
     return 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _copy_markup(
+    words: Words,
+    tokens: Tokens,
+    item: cython.Py_ssize_t,
+    word: cython.Py_ssize_t,
+    every: cython.bint,
+) -> cython.Py_ssize_t:
+    """Add the items before a word, or only those that close a sentence. Return the next item."""
+    while item < words.markup.count and words.markup.words[item] == word:
+        if not (every or words.markup.closes(item)):
+            break
+        _add(tokens, words.markup.starts[item], words.markup.stops[item])
+        item += 1
+    return item
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _add(tokens: Tokens, start: cython.Py_ssize_t, stop: cython.Py_ssize_t) -> cython.void:
+    tokens.starts[tokens.count], tokens.stops[tokens.count] = start, stop
+    tokens.count += 1
 
 
 @cython.cfunc
@@ -83,7 +118,7 @@ def _copy(words: Words, sentences: Boundaries, tokens: Tokens) -> cython.int:
 def _shortens(words: Words, sentences: Boundaries, period: cython.Py_ssize_t) -> cython.bint:
     """Is this the period of an abbreviation inside a sentence?"""
     if (
-        words.gaps[period] != GLUED
+        words.stops[period - 1] != words.starts[period]
         or sentences.opens[period]
         or sentences.opens[period + 1]
         or words.stops[period] > words.starts[period] + 1

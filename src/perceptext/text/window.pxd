@@ -6,12 +6,14 @@ from perceptext.text.texts cimport Texts
 cdef unsigned int ALNUM, ATTACHED
 cdef int CUT, ABBREVIATION, EMOTICON, PREFIX, SUFFIX, CLITIC, ELISION, UNIT, EXTENSION, SLASHED
 cdef int DOUBTFUL, AFTER_VERB, SURE_STOP, TITLE, FUNCTION_WORD, SAYING
+cdef int BLOCK_TAG, CITED, CODE, COMPOUND_END, COMPOUND_START, CONTINUATION
+cdef int EXCLAIMED, LEADER, MEASURE, RANK, SUBJECT
 
 @cython.final
 cdef class Window:
     cdef Texts texts
     cdef Py_ssize_t start, stop
-    cdef bint english
+    cdef bint english, revised
     cdef unsigned long long[::1] _keys
     cdef int[::1] _classes
 

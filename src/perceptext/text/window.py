@@ -30,18 +30,40 @@ SURE_STOP = 1 << 14
 TITLE = 1 << 15
 FUNCTION_WORD = 1 << 16
 SAYING = 1 << 17
+BLOCK_TAG = 1 << 18
+CITED = 1 << 19
+CODE = 1 << 20
+COMPOUND_END = 1 << 21
+COMPOUND_START = 1 << 22
+CONTINUATION = 1 << 23
+EXCLAIMED = 1 << 24
+LEADER = 1 << 25
+MEASURE = 1 << 26
+RANK = 1 << 27
+SUBJECT = 1 << 28
 
 _CLASSES_OF_LISTS = {
     "abbreviations": ABBREVIATION,
     "after verbs": AFTER_VERB,
+    "block tags": BLOCK_TAG,
+    "cited": CITED,
     "clitics": CLITIC,
+    "codes": CODE,
+    "compound ends": COMPOUND_END,
+    "compound starts": COMPOUND_START,
+    "continuations": CONTINUATION,
     "doubtful": DOUBTFUL,
     "elisions": ELISION,
+    "exclaimed": EXCLAIMED,
     "extensions": EXTENSION,
     "function words": FUNCTION_WORD,
     "fused": 0,
+    "leaders": LEADER,
+    "measures": MEASURE,
     "prefixes": PREFIX,
+    "ranks": RANK,
     "slashed": SLASHED,
+    "subjects": SUBJECT,
     "suffixes": SUFFIX,
     "titles": ABBREVIATION | TITLE,
     "units": UNIT,
@@ -60,11 +82,13 @@ def word_key(folded: str) -> int:
 class Window:
     """`texts.codes[start:stop]`, with spaces all around it, and the listed words.
 
-    Characters are compared in their folded form, so rules name only lower-case ASCII.
+    Characters are compared in their folded form, so rules name only lower-case ASCII. The rules
+    that came with the second edition apply if `revised` is set.
     """
 
     def __init__(self, rules: TextRules) -> None:
         self.texts, self.english = Texts(), rules.language == "english"
+        self.revised = rules.edition >= 2
         self.start = self.stop = 0
         self._keys, self._classes = zeros("Q", 1 << 13), zeros("i", 1 << 13)  # Sparse, for speed.
         key: cython.ulonglong

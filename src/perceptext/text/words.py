@@ -7,6 +7,7 @@ belongs to an abbreviation depends on where the sentence ends, so here it is alw
 import cython
 
 from perceptext.engine.arrays import zeros
+from perceptext.text.markup import Markup
 from perceptext.text.rules import TextRules
 from perceptext.text.window import Window
 
@@ -15,6 +16,7 @@ if not cython.compiled:
     from perceptext.text.blocks import BLOCK_LIMIT, ends_line
     from perceptext.text.chars import FOLDED, LETTER, SPACE, TRAITS, UPPER
     from perceptext.text.ends import emoticon_end, punctuation_end, signed_end, word_end
+    from perceptext.text.hyphens import rest_start
     from perceptext.text.window import (
         ABBREVIATION,
         AFTER_VERB,
@@ -38,14 +40,16 @@ class Words:
     """The words of the block in `text`, numbered from `MARGIN` up to `end`.
 
     Each has its offsets, a key that ignores case, the traits of its first character, its classes
-    and the gap before it. Line `n` starts at word `lines[n]`.
+    and the gap before it. Line `n` starts at word `lines[n]`. A word on two lines makes one of
+    them, which is measured from the offset `margins[n]`, as if the first were not there.
     """
 
     def __init__(self, rules: TextRules) -> None:
         self.text = Window(rules)
+        self.markup = Markup(self.text)
         size = BLOCK_LIMIT + 2 * MARGIN
         self.starts, self.stops, self.lines = zeros("q", size), zeros("q", size), zeros("q", size)
-        self.keys, self.firsts = zeros("Q", size), zeros("I", size)
+        self.margins, self.keys, self.firsts = zeros("q", size), zeros("Q", size), zeros("I", size)
         self.classes, self.gaps = zeros("i", size), zeros("B", size)
 
     def scan(self) -> cython.void:
@@ -53,18 +57,26 @@ class Words:
         at: cython.Py_ssize_t = self.text.start
         stop: cython.Py_ssize_t = self.text.stop
         gap: cython.int = NEW_LINE
-        self.end, self.line_count = MARGIN, 0
+        self.end, self.line_count, self.markup.count = MARGIN, 0, 0
         while at < stop:
-            if not TRAITS[self.text.texts.codes[at]] & SPACE:
-                self.lines[self.line_count] = self.end
-                self.line_count += gap == NEW_LINE
-                self.gaps[self.end] = gap
-                at = _take(self, at)
-                gap = SPACED if at < stop and self.text.texts.codes[at] == ord(" ") else GLUED
-                at += gap
-            else:
-                gap = NEW_LINE if ends_line(self.text.texts, at, stop) else max(gap, SPACED)
-                at += 1
+            traits: cython.uint = TRAITS[self.text.texts.codes[at]]
+            if not traits & LETTER:
+                if traits & SPACE:
+                    gap = NEW_LINE if ends_line(self.text.texts, at, stop) else max(gap, SPACED)
+                    at += 1
+                    continue
+                if traits & FOLDED in (ord("<"), ord("&")) and self.text.revised:
+                    end: cython.Py_ssize_t = self.markup.take(at, self.end)
+                    if end > at:
+                        at = end
+                        continue
+            if gap == NEW_LINE:
+                self.lines[self.line_count], self.margins[self.line_count] = self.end, at
+                self.line_count += 1
+            self.gaps[self.end] = gap
+            at = _take(self, at)
+            gap = SPACED if at < stop and self.text.texts.codes[at] == ord(" ") else GLUED
+            at += gap
         self.lines[self.line_count] = self.end
         for at in range(self.end, self.end + MARGIN):
             self.starts[at] = self.stops[at] = self.keys[at] = self.firsts[at] = self.classes[
@@ -141,10 +153,26 @@ def _take_any(words: Words, start: cython.Py_ssize_t) -> cython.Py_ssize_t:
     if end == first:
         _add_punctuation(words, start, first)
     else:
-        _add_word(words, start, end)
+        _add_word(words, start, _unbroken_end(words, first, end) if words.text.revised else end)
     if first > start:
         words.firsts[words.end - 1] = words.text.traits(first)
     return words.stops[words.end - 1]
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _unbroken_end(
+    words: Words, start: cython.Py_ssize_t, end: cython.Py_ssize_t
+) -> cython.Py_ssize_t:
+    """Take in the rest of a word that a hyphen carries over to the next line."""
+    while words.text.traits(end + 1) & SPACE or words.text.traits(end) & SPACE:
+        start = rest_start(words.text, start, end)
+        if not start:
+            break
+        words.margins[words.line_count - 1] = start
+        end = word_end(words.text, start)
+    return end
 
 
 @cython.cfunc
@@ -161,7 +189,7 @@ def _add_word(words: Words, start: cython.Py_ssize_t, end: cython.Py_ssize_t) ->
         cut = end
     if end - start > 3 and words.text.english and words.text.spells(end - 3, b"n't"):
         cut = end - 3
-    if start < cut < end and not words.text.traits(cut) & ATTACHED:
+    if start < cut < end and _may_cut(words.text, cut):
         _add(words, start, cut, words.text.key(start, cut), 0)
         _add(words, cut, end, words.text.key(cut, end), 0)
     else:
@@ -172,6 +200,13 @@ def _add_word(words: Words, start: cython.Py_ssize_t, end: cython.Py_ssize_t) ->
             key,
             classes | (ABBREVIATION if _has_initials(words.text, end) else 0),
         )
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _may_cut(text: Window, at: cython.Py_ssize_t) -> cython.bint:
+    return not (text.traits(at) & ATTACHED or text.traits(at - 1) & SPACE)
 
 
 @cython.cfunc

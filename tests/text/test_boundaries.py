@@ -1,0 +1,123 @@
+"""Sentences that the treebanks have too few of. In each text, "|" stands where one starts."""
+
+import pytest
+
+from perceptext.text.tokenizer import split_sentences
+
+KINDS = {
+    "citations": [
+        "The court overruled Roe v. Wade in 2022. |Few were surprised.",
+        "See Marbury v. The State for more.",
+        "They crowned Henry V. |He was young.",
+        "The claim arises under 42 U.S.C. § 1983 and 28 U.S.C. 1331. |It fails.",
+        "See Fed. R. Civ. P. 12(b)(6) and 550 F. Supp. 2d 10 (9th Cir. 2001).",
+        "It appeared in Proc. Natl. Acad. Sci. 12, and in Am. J. Med. in 1990.",
+        "Read Art. 5, Sec. 2 and Fig. 3 first.",
+        "She likes modern art. |5 of her friends do too.",
+        "Gov. Reyes met Sen. Park on Mt. Hood. |They live on Elm St. |It is quiet.",
+    ],
+    "measures": [
+        "Add 1 tsp. salt and 2 tbsp. Dijon mustard. |Stir well.",
+        "add 1 tsp. salt and 8 fl. oz. milk",
+        "Cut a 5 in. strip from 2 yd. of cloth, approx. half of it.",
+        "The wall is 12 ft. |The gate is lower.",
+        "The box holds 978 grams or 34.5 oz. |Use this to find the ratio.",
+        "We checked in. |Rooms were clean.",
+    ],
+    "quotations and names": [
+        'He said "Go." and left.',
+        "She wrote 'Never again.' on the wall.",
+        "Yahoo! is a company. |I read Yahoo! Finance and I like Yahoo! |It works.",
+        "Oklahoma! was a hit, and Mamma Mia! opened later.",
+        "We watched Who Killed Ada? with friends.",
+        "Acme Bros. makes anvils, and E. coli makes trouble.",
+    ],
+    "brackets": [
+        "The test (it failed twice. We fixed it.) now passes.",
+        "He won (really! Nobody knows how) and went home.",
+        "We left. |(It was late. |Nobody minded.) |Then it rained.",
+        "A bracket ( stays open. |This is new.",
+    ],
+    "ellipses": [
+        "I thought... well, never mind.",
+        "I thought… well, never mind.",
+        "The law is . . . void in every case. |We agree.",
+        "It ended there. . . . |The rest is lost.",
+        "The plan [...] will be enough, and the fund [. . .] Congress made will last.",
+    ],
+    "numbered items": [
+        "1. The oven must be hot.\n|2. Mix the flour.\n|3. It is done.",
+        "12. Remove the lid.",
+        "a. Open the box.\n|b. Take it out.",
+        "IV. The Later Years",
+        "2.1. Methods and data",
+        "I scored 1. |She scored 2. |We left.",
+        "1. See Figure 2. |It helps.\n|2. Stop.",
+    ],
+    "lists in one line": [
+        "Steps: |1) open the box |2) take it out |3) plug it in",
+        "Pick one: |a. red wine |b. white wine |c. water",
+        "1. Wash the rice |2. Boil it |3. Serve",
+        "We offer |• free parking |• late checkout |• a pool",
+        "Bring: |* a tent |* some rope |* matches",
+        "You may 1) wait, or 2) leave.",
+        "Both the first (step 1) and the second (step 2) are easy.",
+        "A. Smith met B. Jones there.",
+        "- Apples - the red ones\n|- Pears",
+    ],
+    "no space": [
+        'The shop will close in May.|"We are sorry," the owner said.',
+        'He said "We are sorry."|Nobody believed him.',
+        "The shop will close soon.|Customers are sad.",
+        "Is it open?|Nobody knows.",
+        "The team won (again).|Fans cheered.",
+        "It opened in 2020.|Sales rose.",
+        "Call fmt.Println(x) or use System.Console here.",
+    ],
+    "headlines": [
+        "Storm closes schools across the north\n|Bank raises rates again as prices climb\n"
+        "|Mayor quits after a vote on the budget",
+        "Council Backs Plan for New Bridge\n|Farmers Fear Another Dry Summer",
+        "We had a great time at the hotel in New\nYork with all of the children",
+    ],
+    "chat": [
+        "thanks. |see you soon",
+        "Thanks! |see you soon",
+        "Hi John! |how are you?",
+        "wait a sec. |i will check",
+        "ok! |is it far? |let me know",
+    ],
+    "html": [
+        "I loved it.<br /><br />|The plot is thin.<br />|Go anyway.",
+        "<p>No stop here</p>|<p>nor here</p>",
+        "It was <b>Good</b> and <i>Cheap</i>. |<b>We</b> left.",
+        '<a href="a.html" title="One. Two">Ask Dr. <b>Li</b>.</a> |She knows.',
+        "a line that is<br>only wrapped",
+        "He said &quot;Stop.&quot; |Tom &amp; Ann did.",
+        "<br /> <hr>",
+    ],
+}
+
+
+def check(marked, rules):
+    expected = [sentence.strip() for sentence in marked.split("|")]
+
+    assert split_sentences(marked.replace("|", ""), rules) == expected
+
+
+@pytest.mark.parametrize("marked", [text for texts in KINDS.values() for text in texts])
+def test_english_sentences_start_where_a_reader_would_say(marked):
+    check(marked, "english")
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "Gostei muito.<br /><br />|O enredo é fraco.",
+        "Passos: |1) abra a caixa |2) ligue o cabo",
+        "O teste (falhou. Foi corrigido.) já passa.",
+        "Он пришёл домой.|Никто не видел.",
+    ],
+)
+def test_the_generic_rules_share_what_needs_no_english(marked):
+    check(marked, "generic")
