@@ -122,7 +122,7 @@ def line_questions(
 
 
 def questions(rules: str, corpus: list[list[str]], random: Random) -> Iterator[Question]:
-    splitter = Boundaries(Words(TextRules.current(rules)), array("b", bytes(SENTENCE_ROWS)))
+    splitter = Boundaries(Words(TextRules.first(rules)), array("b", bytes(SENTENCE_ROWS)))
     for paragraph in corpus:
         yield from gap_questions(splitter, paragraph)
         if random.random() < 0.3:

@@ -1,3 +1,5 @@
+import time
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -169,6 +171,16 @@ def test_every_character_but_white_space_is_in_one_token(offsets, text, rules):
     assert covered == sorted(set(covered))
     assert all(char.isspace() for at, char in enumerate(text) if at not in covered)
     assert all(text[start:stop] == text[start:stop].strip() for start, stop in tokens)
+
+
+@pytest.mark.parametrize("unit", ["a_.", "1km-", "a/", "<a b=", "(A ", "1) a ", "ab-\n", "&a"])
+def test_a_search_that_fails_is_not_repeated_from_every_word(offsets, unit):
+    def seconds(text):
+        started = time.process_time()
+        offsets(text)
+        return time.process_time() - started
+
+    assert seconds(unit * 30_000) < 0.05 + 20 * seconds("a, " * 30_000)
 
 
 def test_texts_of_a_batch_do_not_run_together():

@@ -56,12 +56,12 @@ def file_end(text: Window, start: cython.Py_ssize_t, at: cython.Py_ssize_t) -> c
     """
     if at == start + 1 and text.traits(start) & LETTER and _is_drive(text, at):
         return path_end(text, at)
-    if text.among(start - 1, b"/\\-_.~#"):
+    if text.traits(start - 1) & ALNUM or text.among(start - 1, b"/\\-_.~#"):
         return at  # The search from the word before has failed.
     end: cython.Py_ssize_t = at
     last: cython.Py_ssize_t = start
     slashes: cython.int = 0
-    while text.among(end, b"/\\-_.~") and not text.is_doubled(end):
+    while text.among(end, b"/\\-_.~") and not text.is_doubled(end) and end - start < 256:
         after: cython.Py_ssize_t = end + 1 + (text.spells(end, b"/.") or text.spells(end, b"-#"))
         after = text.skip_among(after, b"_")
         after += text.spells(after - 1, b"_.")

@@ -51,6 +51,8 @@ def punctuation_end(text: Window, at: cython.Py_ssize_t) -> cython.Py_ssize_t:
 
 def emoticon_end(text: Window, at: cython.Py_ssize_t) -> cython.Py_ssize_t:
     """Return the end of the emoticon at `at`, or `at` if there is none."""
+    if text.folded(at) in (ord(")"), ord(","), ord("."), ord('"')):  # The commonest, for speed.
+        return at
     end: cython.Py_ssize_t = at
     apart: cython.bint = text.traits(at - 1) & SPACE != 0
     if text.among(at, b":;=") or (apart and text.spells(at, b">:")):
@@ -143,9 +145,11 @@ def _technical_end(text: Window, at: cython.Py_ssize_t) -> cython.Py_ssize_t:
 def word_end(text: Window, start: cython.Py_ssize_t) -> cython.Py_ssize_t:
     """Return the end of the word that starts with a letter or a digit."""
     end: cython.Py_ssize_t = text.run_end(start)
-    further: cython.Py_ssize_t = address_end(text, start, end)
-    if further == end and text.revised:
-        further = file_end(text, start, end)
+    further: cython.Py_ssize_t = end
+    if not (text.traits(end) | text.traits(end + 1)) & SPACE:
+        further = address_end(text, start, end)
+        if further == end and text.revised:
+            further = file_end(text, start, end)
     if further > end:
         return further
     if text.traits(start) & DIGIT:
@@ -196,7 +200,7 @@ def _joined_end(text: Window, start: cython.Py_ssize_t, at: cython.Py_ssize_t) -
     after: cython.Py_ssize_t = at + 1
     if char in (ord("_"), ord("*")):
         after = text.skip_among(at, b"_*")
-    if not text.traits(after) & ALNUM or text.is_doubled(at):
+    if char == ord(" ") or not text.traits(after) & ALNUM or text.is_doubled(at):
         return at
     end: cython.Py_ssize_t = text.run_end(after)
     letters: cython.bint = text.traits(at - 1) & text.traits(after) & LETTER != 0
@@ -246,10 +250,21 @@ def _dotted_end(text: Window, start: cython.Py_ssize_t, at: cython.Py_ssize_t) -
         end = text.run_end(last)
     if text.classes(last, end) & EXTENSION:
         return path_end(text, end) if text.among(end, b"/") else end
+    if text.revised and _is_glued(text, start, at):
+        return at
     if last > at + 1 or text.traits(last) & (LETTER | UPPER) == LETTER:
         return end
     initial: cython.bint = at - start == 1 or text.traits(start) & UPPER != 0
     return end if both & LETTER and initial and end - start <= 4 else at
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_glued(text: Window, start: cython.Py_ssize_t, at: cython.Py_ssize_t) -> cython.bint:
+    """Is this the first period of "fine.Thanks.Bye"?"""
+    lower: cython.uint = text.traits(start) | text.traits(at - 1) | text.traits(at + 2)
+    return text.traits(at + 1) & UPPER != 0 and lower & (ALNUM | UPPER) == LETTER
 
 
 @cython.cfunc
@@ -266,7 +281,7 @@ def _suffixed_end(
         )
         if text.traits(start) & UPPER and not (last or text.among(at + 1, b"!")):
             return text.skip(at + 1, ATTACHED)
-    if at - start > 2 or not text.traits(start) & LETTER:
+    if at - start > 2 or not text.traits(start) & LETTER or text.traits(at) & SPACE:
         return at
     if text.spells(start, b"c++"):
         return text.skip(start + 3, ATTACHED)

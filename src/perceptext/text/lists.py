@@ -3,14 +3,17 @@
 from perceptext.text.first_lists import FIRST_LISTS
 
 _ABBREVIATIONS = """
-abbr abbrev acad acct addl amer anon appt arr assy avg bhd bldg bur cert cir civ cllr coll
-const cont contd crim ct ctr dbl defn diam doz ect edn educ elec engr equiv eqn eqns excl fwd fwy
-govts hosp hwy illus inst intl jnr llc llp ln mfg mfr mgmt mgr mtg mtn natl obj orig pct pgs pkg
-pkgs pkwy plc pty qty rcvd recd resp secs sect seq snr ssp subj subsp supp suppl tbs tbsp tbsps
-transl tsp tsps twp var wk wks wt
+abbr abbrev acad acct addl amer appt arr assy avg bhd bldg bur cert cir civ cllr coll const cont
+contd crim ct ctr dbl defn diam doz ect edn educ elec engr equiv eqn eqns excl fn fwd fwy govts hosp
+hwy illus inst intl jnr llc llp ln mfg mfr mgmt mgr mtg mtn natl obj orig pgs pkg pkgs pkwy plc pty
+qty rcvd recd resp secs seq snr ssp subj subsp supp suppl tbs tbsp tbsps transl tsp tsps twp var wk
+wks wt
 biochem biol clin geophys immunol lett microbiol mol neurosci philos phys physiol
 proc psychol sci soc sociol
 """
+
+# These are also words or names, so they are abbreviations only before lower case.
+_CLIPPED = "anon max min sect temp"
 
 # After a number, these are abbreviations.
 _MEASURES = """
@@ -40,7 +43,10 @@ and are as at by for from had has in is of on or to was were which with
 _SUBJECTS = "anyone he i it she that there they this u we you"
 
 # A sentence does not end with one of these, unless a stop says so.
-_LEADERS = "a an and as at by for from in its my of on or our the their to with your"
+_LEADERS = """
+a an and as at between by during for from in into its my of on or our per than the their to under
+via with your
+"""
 
 # An exclamation mark is part of these names.
 _EXCLAIMED = "jeopardy wham yahoo yum"
@@ -50,16 +56,16 @@ _CODES = "cov covid gpt iso mers sars sha utf"
 
 # A hyphen at the end of a line was in the text before it was wrapped, if one of these is before...
 _COMPOUND_STARTS = """
-best better black blue brand eighty far fifty first five follow forty four full good half hard high
-higher ill large left long low lower much near nine ninety old one open real right second self
-seven seventy short single six sixty small so third thirty three top twenty two well white year
+best better blue brand double eighty far fast fifty first five follow forty four free full good half
+high higher ill large left long low lower much near nine ninety old one open real right second self
+seven seventy short single six sixty small third thirty three top twenty two well white year
 """
 # ...or one of these is after.
 _COMPOUND_ENDS = """
-and based behaved bound called century class day degree dependent dimensional driven face free
+and based behaved bound called century class degree dependent dimensional driven filled free
 friendly hand income known level like looking made making minded month old only oriented owned
-point quality range related scale sized solving specific stage standing style term the time week
-year years
+quality range related rich scale shaped sized solving specific stage standing style term the time
+week year years
 """
 
 # These HTML elements end a sentence.
@@ -82,6 +88,7 @@ _ADDED = {
         "abbreviations": _ABBREVIATIONS,
         "after verbs": _AFTER_VERBS,
         "cited": _CITED,
+        "clipped": _CLIPPED,
         "codes": _CODES,
         "compound ends": _COMPOUND_ENDS,
         "compound starts": _COMPOUND_STARTS,

@@ -80,7 +80,7 @@ def _tag_end(text: Window, at: cython.Py_ssize_t) -> cython.Py_ssize_t:
         return at
     valued: cython.bint = False
     for end in range(rest, min(text.stop, at + LONGEST_TAG)):
-        if text.among(end, b"<>") or ends_line(text.texts, end, text.stop):
+        if text.among(end, b"<>\t") or ends_line(text.texts, end, text.stop):
             return end + 1 if valued and text.among(end, b">") else at
         valued |= text.among(end, b"=") and text.traits(end - 1) & LETTER != 0
     return at

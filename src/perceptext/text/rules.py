@@ -46,6 +46,11 @@ class TextRules(NamedTuple):
             )
         return cls(language, EDITION, True, _LISTS[language], None)
 
+    @classmethod
+    def first(cls, language: str) -> Self:
+        """Return the rules of every file of format version 1."""
+        return cls(language, 1, False, FIRST_LISTS[language], None)
+
     def sentence_weights(self) -> memoryview:
         """Expanding them takes a millisecond, so it waits until there is raw text to split."""
         with suppress(zlib.error):
@@ -64,7 +69,7 @@ class TextRules(NamedTuple):
         if stored.version == 1:
             language = stored.setting("tokenizer", str) or "generic"
             stored.require(language in LANGUAGES, "the tokenizer")
-            return cls(language, 1, False, FIRST_LISTS[language], None)
+            return cls.first(language)
         values = stored.record("text rules", _SETTINGS)
         rules = cls(**values, sentences=stored.array("sentence weights", "B").tobytes())
         stored.understand(rules.language in LANGUAGES and 1 <= rules.edition <= EDITION)

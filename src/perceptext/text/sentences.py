@@ -39,7 +39,7 @@ if not cython.compiled:
         is_opener,
         sign,
     )
-    from perceptext.text.window import ALNUM, LEADER, SAYING, SURE_STOP, TITLE
+    from perceptext.text.window import ALNUM, CONTINUATION, LEADER, SAYING, SURE_STOP, TITLE
     from perceptext.text.words import GLUED, MARGIN, NEW_LINE
 
 SENTENCE_LIMIT = cython.declare(cython.Py_ssize_t, 1000)  # Words.
@@ -154,7 +154,7 @@ def _verdict(self: Boundaries, words: Words, word: cython.Py_ssize_t) -> cython.
     if whole_line and ends_headline(words, self._cues.line):
         return STARTS
     if words.firsts[word - 1] & ALNUM:
-        if words.classes[word - 1] & LEADER and is_lower(words, word - 1):
+        if words.classes[word - 1] & (LEADER | CONTINUATION) and is_lower(words, word - 1):
             return GOES_ON
     elif words.gaps[word] == GLUED:
         start: cython.Py_ssize_t = glued_start(words, word) if words.firsts[word] & UPPER else 0
@@ -213,7 +213,7 @@ def _may_open(words: Words, word: cython.Py_ssize_t) -> cython.bint:
         return False
     if words.gaps[word] == GLUED:
         if after & UPPER and words.text.revised:
-            return not before & ALNUM
+            return is_stop(words, word - 1) or not (before | words.firsts[word - 2]) & ALNUM
         return after & ALNUM != 0 and is_stop(words, word - 1)
     if before & FOLDED == ord(","):
         return words.text.english and after & UPPER != 0

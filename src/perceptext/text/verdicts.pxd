@@ -1,6 +1,6 @@
 from perceptext.text.chars cimport DIGIT, FOLDED, LETTER, UPPER
 from perceptext.text.cues cimport is_stop
-from perceptext.text.window cimport ABBREVIATION, ALNUM, CITED, CONTINUATION, EMOTICON, FUNCTION_WORD, MEASURE, RANK, SUBJECT, TITLE
+from perceptext.text.window cimport ABBREVIATION, ALNUM, CITED, CLIPPED, CONTINUATION, EMOTICON, FUNCTION_WORD, LEADER, MEASURE, RANK, SUBJECT, TITLE
 from perceptext.text.words cimport GLUED, MARGIN, Words
 
 cdef int UNSURE, STARTS, GOES_ON, REACH

@@ -1,6 +1,6 @@
 """Settle the gaps after punctuation that the treebanks have too few of to learn from.
 
-Each rule says that a sentence `STARTS` at a word, or `GOES_ON`, or leaves it `UNSURE` for the
+A verdict is that a sentence `STARTS` at a word, or `GOES_ON`, or is `UNSURE` and left to the
 perceptron. `first` is the first word of the open sentence. None looks further than `REACH` words.
 """
 
@@ -15,9 +15,11 @@ if not cython.compiled:
         ABBREVIATION,
         ALNUM,
         CITED,
+        CLIPPED,
         CONTINUATION,
         EMOTICON,
         FUNCTION_WORD,
+        LEADER,
         MEASURE,
         RANK,
         SUBJECT,
@@ -82,6 +84,7 @@ def _unmatched(words: Words, word: cython.Py_ssize_t, step: cython.int) -> cytho
 def after_punctuation(
     words: Words, first: cython.Py_ssize_t, word: cython.Py_ssize_t
 ) -> cython.int:
+    """Judge a word that follows a stop, or a stop and a closing quote or bracket."""
     char: cython.uint = words.firsts[word - 1] & FOLDED
     if char == ord("."):
         if sign(words, word - 1) and words.gaps[word - 1] == GLUED:
@@ -102,7 +105,7 @@ def _after_period(words: Words, first: cython.Py_ssize_t, word: cython.Py_ssize_
     if not words.firsts[short] & LETTER:
         return UNSURE
     if not is_opener(words, word) and _is_cut_short(words, first, short):
-        words.classes[short] |= ABBREVIATION
+        words.classes[short] |= ABBREVIATION  # So that it gets its period.
         return GOES_ON
     initial: cython.bint = sign(words, short) != 0 and words.firsts[short] & UPPER != 0
     if sign(words, short) == ord("v") and not initial and words.text.english:
@@ -123,6 +126,8 @@ def _is_cut_short(words: Words, first: cython.Py_ssize_t, short: cython.Py_ssize
     """Do its neighbours show that this word, before a period, is an abbreviation?"""
     classes: cython.int = words.classes[short]
     after: cython.Py_ssize_t = short + 2
+    if classes & CLIPPED:
+        return is_lower(words, after) and _goes_on(words, first, after)
     if classes & MEASURE and (
         words.firsts[short - 1] & DIGIT
         or (sign(words, short - 1) == ord(".") and words.classes[short - 2] & MEASURE)
@@ -130,10 +135,12 @@ def _is_cut_short(words: Words, first: cython.Py_ssize_t, short: cython.Py_ssize
         # A name follows in "8 oz. Swiss cheese", but not in "It weighs about 8 oz. Use less".
         recipe: cython.bint = classes & RANK or (classes & ABBREVIATION and short - first <= 2)
         named: cython.bint = recipe and words.firsts[after] & UPPER != 0
-        plain: cython.bint = is_lower(words, after) or sign(words, after) == ord("(")
+        plain: cython.bint = is_lower(words, after) or (
+            sign(words, after) == ord("(") and not words.firsts[after + 1] & UPPER
+        )
         return (named or plain) and not words.classes[after] & (SUBJECT | TITLE)
-    if not words.firsts[short] & UPPER:
-        return False
+    if not words.firsts[short] & UPPER or words.text.traits(words.stops[short] - 1) & UPPER:
+        return False  # As in "She has MS. Doctors agree".
     if classes & CITED and (_is_citation(words, after) or _follows_abbreviation(words, short)):
         return True
     # A street has its name first, and a saint last.
@@ -225,9 +232,10 @@ def _after_closer(words: Words, first: cython.Py_ssize_t, word: cython.Py_ssize_
         return UNSURE if is_opener(words, word) else GOES_ON
     if not is_lower(words, word) or not _goes_on(words, first, word):
         return UNSURE
-    clause: cython.bint = sign(words, first) == ord("(") or words.classes[word] & FUNCTION_WORD != 0
-    aside: cython.bint = sign(words, word - 1) == ord(")")
-    return UNSURE if aside and clause and not _continues(words, word) else GOES_ON
+    if sign(words, word - 1) != ord(")") or _continues(words, word):
+        return GOES_ON
+    clause: cython.bint = sign(words, word - 2) != ord(".") and words.classes[word] & FUNCTION_WORD
+    return UNSURE if clause or sign(words, first) == ord("(") else GOES_ON
 
 
 def glued_start(words: Words, word: cython.Py_ssize_t) -> cython.Py_ssize_t:
@@ -257,7 +265,9 @@ def _may_end(words: Words, stop: cython.Py_ssize_t, word: cython.Py_ssize_t) -> 
         return False
     if words.gaps[word + 1] == GLUED and sign(words, word + 1) in (ord("("), ord("{"), ord("[")):
         return False
-    return stop < word - 1 or is_lower(words, stop - 1) or is_opener(words, word)
+    if stop < word - 1 or is_lower(words, stop - 1) or is_opener(words, word):
+        return True
+    return words.classes[stop - 2] & LEADER != 0 or is_stop(words, stop - 2)
 
 
 @cython.cfunc

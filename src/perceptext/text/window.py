@@ -41,12 +41,14 @@ LEADER = 1 << 25
 MEASURE = 1 << 26
 RANK = 1 << 27
 SUBJECT = 1 << 28
+CLIPPED = 1 << 29
 
 _CLASSES_OF_LISTS = {
     "abbreviations": ABBREVIATION,
     "after verbs": AFTER_VERB,
     "block tags": BLOCK_TAG,
     "cited": CITED,
+    "clipped": CLIPPED,
     "clitics": CLITIC,
     "codes": CODE,
     "compound ends": COMPOUND_END,
