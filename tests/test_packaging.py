@@ -10,6 +10,7 @@ from packaging.licenses import canonicalize_license_expression
 from packaging.requirements import Requirement
 
 from perceptext.engine.pool import Pool
+from perceptext.models import NAMES
 
 ROOT = Path(__file__).parent.parent
 MODELS = ROOT / "src/perceptext/models"
@@ -145,6 +146,10 @@ def test_each_model_is_credited_in_a_licence_file():
 
     assert {ROOT / "LICENSE", MODELS / "NOTICES.md"} <= files
     assert [path.name for path in MODELS.glob("*.model") if path.name not in credits] == []
+
+
+def test_each_bundled_name_has_its_model():
+    assert set(NAMES) <= {path.stem for path in MODELS.glob("*.model")}
 
 
 def test_the_english_card_says_that_the_whole_of_gum_is_not_open():

@@ -1,21 +1,6 @@
 import pytest
 
-from perceptext.evaluation.spans import is_bio, spans
-
-
-@pytest.mark.parametrize(
-    ("tags", "expected"),
-    [
-        ("", []),
-        ("O O", []),
-        ("B-NP I-NP B-NP", [("NP", 0, 2), ("NP", 2, 3)]),
-        ("O I-PER I-PER O", [("PER", 1, 3)]),
-        ("B-PER I-LOC I-LOC", [("PER", 0, 1), ("LOC", 1, 3)]),
-        ("B-creative-work I-creative-work I-work", [("creative-work", 0, 2), ("work", 2, 3)]),
-    ],
-)
-def test_spans_are_read_as_conlleval_reads_them(tags, expected):
-    assert spans(tags.split()) == expected
+from perceptext.evaluation.spans import is_bio
 
 
 @pytest.mark.parametrize("tags", [["O", "B-NP", "I-NP"], ["B-NP"], ["I-PER", "O"]])

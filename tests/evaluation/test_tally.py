@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from perceptext import DataError
-from perceptext.evaluation.spans import spans
 from perceptext.evaluation.tally import KEPT_MISTAKES, MOST_LABELS, Tally
 
 
@@ -103,6 +102,17 @@ def test_a_span_is_right_only_with_both_ends_and_its_label():
 
     assert result.spans == {"A": (1, 2, 3), "B": (1, 2, 1)}
     assert result.span_f1 == 0.5
+
+
+def spans(tags):
+    """Read `(label, start, stop)` as conlleval does: a stray I- tag begins a span."""
+    found = []
+    for at, tag in enumerate(tags):
+        if tag[0] == "I" and at and tags[at - 1][2:] == tag[2:]:
+            found[-1][2] += 1
+        elif tag != "O":
+            found.append([tag[2:], at, at + 1])
+    return found
 
 
 def test_span_counts_equal_those_of_the_spans_themselves():

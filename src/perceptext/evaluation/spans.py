@@ -1,6 +1,9 @@
-"""Read chunks and entities from BIO tags, as the CoNLL shared tasks' scorer does."""
+"""Read chunks and entities from BIO tags, as the CoNLL shared tasks' scorer does.
 
-from collections.abc import Iterable, Sequence
+An `I-` tag that continues no span of its label begins one, so IOB1 is read too.
+"""
+
+from collections.abc import Iterable
 
 import cython
 
@@ -13,73 +16,94 @@ def is_bio(tags: Iterable[object]) -> bool:
     return bool(marked) and all(isinstance(tag, str) and _is_marked(str(tag)) for tag in marked)
 
 
-def spans(tags: Sequence[str]) -> list[tuple[str, int, int]]:
-    """Return `(label, start, stop)` for each span in one sentence's tags.
-
-    An `I-` tag that continues no span of its label begins one, so IOB1 is read too.
-
-    >>> spans(["B-NP", "I-NP", "O", "I-VP"])
-    [('NP', 0, 2), ('VP', 3, 4)]
-    """
-    found: list[tuple[str, int, int]] = []
-    label: str | None = None
-    start: cython.Py_ssize_t = 0
-    at: cython.Py_ssize_t = 0
-    for item in tags:
-        tag: str = item if type(item) is str else str(item)
-        marked: cython.bint = _is_marked(tag)
-        if label is not None and not (marked and tag[0] == "I" and tag[2:] == label):
-            found.append((label, start, at))
-            label = None
-        if marked and label is None:
-            label, start = tag[2:], at
-        at += 1
-    if label is not None:
-        found.append((label, start, at))
-    return found
-
-
 @cython.cfunc
 def _is_marked(tag: str) -> cython.bint:
     return len(tag) > 2 and tag[1] == "-" and (tag[0] == "B" or tag[0] == "I")
 
 
+class SpanTags:
+    """Numbers tags as they are added, and says what each means for a span.
+
+    `labels` has the number of each tag's span label in `names`, from 1, or 0 outside any span.
+    """
+
+    def __init__(self, tags: Iterable[object] = ()) -> None:
+        self.labels, self._inner, self._count = zeros("i", 8), zeros("i", 8), 0
+        self.names = [""]
+        self._numbers: dict[str, int] = {}
+        self.all_bio = True
+        for tag in tags:
+            self.add(tag)
+
+    def add(self, tag: object) -> None:
+        if self._count == len(self.labels):
+            self.labels, self._inner = grown(self.labels, 0), grown(self._inner, 0)
+        if isinstance(tag, str) and _is_marked(text := str(tag)):
+            label = self._numbers.setdefault(text[2:], len(self.names))
+            if label == len(self.names):
+                self.names.append(text[2:])
+            self.labels[self._count], self._inner[self._count] = label, text[0] == "I"
+        elif tag != "O":
+            self.all_bio = False
+        self._count += 1
+
+    def continues(self, tag: cython.Py_ssize_t, label: cython.int) -> cython.bint:
+        """Say whether a word with this tag joins an open span that has this label."""
+        return self._inner[tag] and self.labels[tag] == label
+
+
+class SpanFinder:
+    """Steps through a sentence's spans. Each has a `label`, and the words `start` up to `stop`."""
+
+    def __init__(self, tags: Iterable[str]) -> None:
+        self.tags = SpanTags(tags)
+
+    def open(self, first: cython.Py_ssize_t, end: cython.Py_ssize_t) -> cython.void:
+        """Go to before the first span of the sentence that has the words `first` up to `end`."""
+        self.stop, self._end = first, end
+
+    def advance(self, given: cython.int[::1]) -> cython.bint:
+        """Go to the next span, if there is one. `given` has the number of each word's tag."""
+        at: cython.Py_ssize_t = self.stop
+        while at < self._end and not self.tags.labels[given[at]]:
+            at += 1
+        if at == self._end:
+            return False
+        self.start, self.label = at, self.tags.labels[given[at]]
+        at += 1
+        while at < self._end and self.tags.continues(given[at], self.label):
+            at += 1
+        self.stop = at
+        return True
+
+
 class SpanTally:
     """Counts right, guessed and true spans word by word, from numbered tags, building no objects.
 
-    `labels` has the number of each tag's span label, from 1, or 0 outside any span. `counts` holds
-    the three counts of each label in turn.
+    `counts` holds the three counts of each span label in turn.
     """
 
     def __init__(self) -> None:
-        self.numbers: dict[str, int] = {}
-        self.labels, self.inner, self.counts = zeros("i", 8), zeros("i", 8), zeros("q", 3 * 9)
-        self.tags = self.true_label = self.guessed_label = 0
+        self.tags, self.counts = SpanTags(), zeros("q", 3 * 8)
+        self.true_label = self.guessed_label = 0
         self.agreeing = False  # Whether the two open spans began together, and have one label.
-        self.all_bio = True
 
     def add_tag(self, tag: object) -> None:
         """Give the next number to `tag`."""
-        if self.tags == len(self.labels):
-            self.labels, self.inner = grown(self.labels, 0), grown(self.inner, 0)
+        self.tags.add(tag)
+        if 3 * len(self.tags.names) > len(self.counts):
             self.counts = grown(self.counts, 0)
-        if is_bio([tag]):
-            self.labels[self.tags] = self.numbers.setdefault(str(tag)[2:], len(self.numbers) + 1)
-            self.inner[self.tags] = str(tag)[0] == "I"
-        elif tag != "O":
-            self.all_bio = False
-        self.tags += 1
 
     def add(self, truth: cython.Py_ssize_t, guess: cython.Py_ssize_t) -> cython.void:
         """Count the next word. The caller has numbered both tags."""
-        true_goes_on: cython.bint = self.inner[truth] and self.labels[truth] == self.true_label
-        guess_goes_on: cython.bint = self.inner[guess] and self.labels[guess] == self.guessed_label
+        true_goes_on: cython.bint = self.tags.continues(truth, self.true_label)
+        guess_goes_on: cython.bint = self.tags.continues(guess, self.guessed_label)
         if not true_goes_on and not guess_goes_on:
             self.counts[3 * self.true_label] += self.agreeing
-            self.agreeing = self.labels[truth] == self.labels[guess]
+            self.agreeing = self.tags.labels[truth] == self.tags.labels[guess]
         elif not true_goes_on or not guess_goes_on:
             self.agreeing = False
-        self.true_label, self.guessed_label = self.labels[truth], self.labels[guess]
+        self.true_label, self.guessed_label = self.tags.labels[truth], self.tags.labels[guess]
         self.counts[3 * self.guessed_label + 1] += not guess_goes_on
         self.counts[3 * self.true_label + 2] += not true_goes_on
 
@@ -91,5 +115,5 @@ class SpanTally:
     def result(self) -> dict[str, list[int]]:
         """Return the three counts for each span label, or nothing unless all tags were BIO."""
         counts = list(self.counts)
-        found = {label: counts[3 * n : 3 * n + 3] for label, n in sorted(self.numbers.items())}
-        return {label: row for label, row in found.items() if self.all_bio and any(row)}
+        found = [(name, counts[3 * n : 3 * n + 3]) for n, name in enumerate(self.tags.names) if n]
+        return {name: row for name, row in sorted(found) if self.tags.all_bio and any(row)}

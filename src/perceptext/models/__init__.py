@@ -2,7 +2,7 @@
 
 import os
 
-NAMES = ("english", "english-penn", "sms-spam")
+NAMES = ("english", "english-penn", "english-entities", "sms-spam")
 
 
 def bundled_path(name: str) -> str:

@@ -3,6 +3,7 @@ from cpython.object cimport PyTypeObject
 from cpython.ref cimport Py_INCREF
 from cpython.tuple cimport PyTuple_SET_ITEM
 from cpython.version cimport PY_MINOR_VERSION
+from perceptext.evaluation.spans cimport SpanFinder
 from perceptext.tagger.decoder cimport Decoder
 from perceptext.text.texts cimport Tokens
 
@@ -10,6 +11,7 @@ from perceptext.text.texts cimport Tokens
 cdef class Builder:
     cdef Tokens _tokens
     cdef Decoder _decoder
+    cdef SpanFinder _finder
     cdef tuple _tags
     cdef list _kept
     cdef Py_ssize_t _columns
@@ -17,6 +19,9 @@ cdef class Builder:
     cdef list tags(self)
     cdef list pairs(self, words, Py_ssize_t sentence, bint confident)
     cdef list sentences(self, str text, Py_ssize_t offset, bint confident)
+    cdef list text_spans(self, str text, Py_ssize_t offset)
+    cdef list word_spans(self, list words)
+    cdef _span(self, text, Py_ssize_t start, Py_ssize_t end)
     cdef _pair(self, word, tag, Py_ssize_t token)
 
 cdef extern from "Python.h":

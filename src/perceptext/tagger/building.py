@@ -9,8 +9,9 @@ from typing import Any
 
 import cython
 
+from perceptext.evaluation.spans import SpanFinder
 from perceptext.tagger.decoder import Decoder
-from perceptext.tagger.results import ScoredToken, Token
+from perceptext.tagger.results import ScoredToken, Span, Token
 from perceptext.tagger.state import TaggerState
 from perceptext.text.texts import Tokens
 
@@ -24,7 +25,7 @@ class Builder:
 
     def __init__(self, tokens: Tokens, decoder: Decoder, state: TaggerState) -> None:
         self._decoder, self._tags, self._columns = decoder, state.tagset.tags, state.columns
-        self._tokens = tokens
+        self._tokens, self._finder = tokens, SpanFinder(state.tagset.tags)
         self._kept = [("", None)] * KEPT
 
     def tags(self) -> list[str]:
@@ -62,6 +63,32 @@ class Builder:
             tokens.append(named(kind, text[start:stop], tag, offset + start, offset + stop, chance))
         bounds: cython.longlong[::1] = self._tokens.sentence_bounds
         return [tokens[bounds[at] : bounds[at + 1]] for at in range(self._tokens.sentence_count)]
+
+    def text_spans(self, text: str, offset: cython.Py_ssize_t) -> list[Span]:
+        """Return the spans of a decoded text that begins at `offset` in the whole."""
+        spans = []
+        bounds: cython.longlong[::1] = self._tokens.sentence_bounds
+        sentence: cython.Py_ssize_t
+        for sentence in range(self._tokens.sentence_count):
+            self._finder.open(bounds[sentence], bounds[sentence + 1])
+            while self._finder.advance(self._decoder.labels):
+                start: cython.Py_ssize_t = self._tokens.starts[self._finder.start]
+                end: cython.Py_ssize_t = self._tokens.stops[self._finder.stop - 1]
+                spans.append(self._span(text[start:end], offset + start, offset + end))
+        return spans
+
+    def word_spans(self, words: list[Any]) -> list[Span]:
+        """Return the spans of the one decoded sentence, whose words these are."""
+        spans = []
+        self._finder.open(0, self._tokens.count)
+        while self._finder.advance(self._decoder.labels):
+            inside = words[self._finder.start : self._finder.stop]
+            text = " ".join([word[0] for word in inside] if self._columns else inside)
+            spans.append(self._span(text, self._finder.start, self._finder.stop))
+        return spans
+
+    def _span(self, text: Any, start: cython.Py_ssize_t, end: cython.Py_ssize_t) -> Any:
+        return named(Span, text, self._finder.tags.names[self._finder.label], start, end, None)
 
     def _pair(self, word: Any, tag: Any, token: cython.Py_ssize_t) -> Any:
         if type(word) is not str or len(cython.cast(str, word)) > LONGEST_KEPT:

@@ -1,12 +1,11 @@
 """The public `Tagger`."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self, TypeGuard
 
 from perceptext.engine.files import StrPath
 from perceptext.errors import DataError, InputTypeError
-from perceptext.evaluation.spans import spans
 from perceptext.models import bundled_path
 from perceptext.tagger import inputs
 from perceptext.tagger.inputs import Word
@@ -21,7 +20,7 @@ if TYPE_CHECKING:  # What only training and reports need is imported there, to s
     from perceptext.tagger.writing import Layout
     from perceptext.training.task import Progress
 
-_ENGLISH = {"upos": "english", "penn": "english-penn"}
+_ENGLISH = {"upos": "english", "penn": "english-penn", "entities": "english-entities"}
 _SHORT_TEXT = 1 << 16
 _tag = TaggerWorker.tag
 
@@ -38,9 +37,11 @@ class Tagger(Model[TaggerState]):
 
     @classmethod
     def english(cls, tagset: str = "upos") -> Self:
-        """Load a bundled English model: "upos" for universal tags, or "penn"."""
+        """Load a bundled English model: "upos" for universal tags, "penn" or "entities"."""
         if tagset not in _ENGLISH:
-            raise DataError(f"There is no English model for {tagset!r}. Choose 'upos' or 'penn'.")
+            raise DataError(
+                f"There is no English model for {tagset!r}. Choose 'upos', 'penn' or 'entities'."
+            )
         return cls.load(bundled_path(_ENGLISH[tagset]))
 
     @classmethod
@@ -137,33 +138,53 @@ class Tagger(Model[TaggerState]):
         return _joined(self._pool.map(TaggerWorker.tag_sents, batches, confidence, threads))
 
     def tag_text(
-        self, text: str, confidence: bool = False, threads: int | None = None
+        self,
+        text: str,
+        confidence: bool = False,
+        threads: int | None = None,
+        *,
+        lines: bool = False,
     ) -> list[list[Any]]:
-        """Split raw text into sentences of `Token`, or of `ScoredToken` with `confidence`."""
+        """Split raw text into sentences of `Token`, or of `ScoredToken` with `confidence`.
+
+        With `lines`, each line that is not blank is one sentence.
+        """
         if not isinstance(text, str):
             raise InputTypeError(
                 f"tag_text takes a str, not {type(text).__name__}. For a list of words, use tag."
             )
+        return self._over_text(TaggerWorker.tag_text, text, (confidence, lines), threads, lines)
+
+    def _over_text(
+        self,
+        work: Callable[..., list[Any]],
+        text: str,
+        option: object,
+        threads: int | None,
+        lines: bool,
+    ) -> list[Any]:
         text = str.__str__(text)
         if len(text) <= _SHORT_TEXT:
-            return self._pool.run(TaggerWorker.tag_text, (0, text), confidence)
-        return _joined(
-            self._pool.map(TaggerWorker.tag_text, self.pieces([text]), confidence, threads)
-        )
+            return self._pool.run(work, (0, text), option)
+        return _joined(self._pool.map(work, self.pieces([text], 0, lines), option, threads))
 
     def pieces(
-        self, chunks: Iterable[str | None], offset: int = 0
+        self, chunks: Iterable[str | None], offset: int = 0, lines: bool = False
     ) -> Iterator[tuple[int, str] | None]:
         """Cut a stream of text where that changes no answer, and give each piece its offset."""
         from perceptext.text.blocks import pieces
 
-        for piece in pieces(chunks, self._state.rules.composed):
+        for piece in pieces(chunks, self._state.rules.composed, lines=lines):
             yield None if piece is None else (offset, piece)
             offset += len(piece or "")
 
-    def write_text(self, piece: tuple[int, str], layout: "Layout") -> bytes:
+    def write_text(self, piece: tuple[int, str], layout: "Layout", lines: bool = False) -> bytes:
         """Tag one of `pieces` straight to UTF-8, as the command does."""
-        return self._pool.run(TaggerWorker.write_text, piece, layout)
+        return self._pool.run(TaggerWorker.write_text, piece, (layout, lines))
+
+    def piece_spans(self, piece: tuple[int, str], lines: bool = False) -> list[Span]:
+        """Return the spans in one of `pieces`."""
+        return self._pool.run(TaggerWorker.text_spans, piece, lines)
 
     def write_sents(self, sentences: list[list[str]], layout: "Layout") -> bytes:
         return self._pool.run(TaggerWorker.write_sents, sentences, layout)
@@ -172,33 +193,41 @@ class Tagger(Model[TaggerState]):
         """Tag a column of texts, laid out as in Arrow, into `writing.flat_arrays`."""
         return self._pool.run(TaggerWorker.tag_utf8, data, offsets)
 
-    def spans(self, words_or_text: str | Iterable[Word]) -> list[Span]:
-        """Return the chunks or entities that a tagger with BIO tags finds."""
-        if not self._state.tagset.is_bio:
-            raise DataError("This tagger's tags are not O, B-X and I-X, so it has no spans.")
-        if isinstance(words_or_text, str):
-            found = [
-                (label, tokens[first].start, tokens[stop - 1].end)
-                for tokens in self.tag_text(words_or_text)
-                for label, first, stop in spans([token.tag for token in tokens])
-            ]
-            return [
-                Span(words_or_text[start:end], label, start, end) for label, start, end in found
-            ]
-        tagged = self.tag(words_or_text)
-        return [
-            Span(" ".join(token[0] for token in tagged[start:end]), label, start, end)
-            for label, start, end in spans([token[-1] for token in tagged])
-        ]
+    def spans(
+        self,
+        words_or_text: str | Iterable[Word],
+        threads: int | None = None,
+        *,
+        lines: bool = False,
+    ) -> list[Span]:
+        """Return the chunks or entities that a tagger with BIO tags finds.
 
-    def explain(self, words_or_text: str | Iterable[Word], position: int | None = None) -> Any:
+        >>> Tagger.english("entities").spans("She lives in New York.")
+        [Span(text='New York', label='LOC', start=13, end=21)]
+        """
+        if not self._state.tagset.is_bio:
+            raise DataError(
+                "This tagger's tags are not O, B-X and I-X, so it has no spans. "
+                "For English names, use Tagger.english('entities')."
+            )
+        if _is_text(words_or_text, lines):
+            return self._over_text(TaggerWorker.text_spans, words_or_text, lines, threads, lines)
+        return self._pool.run(TaggerWorker.word_spans, words_or_text)
+
+    def explain(
+        self,
+        words_or_text: str | Iterable[Word],
+        position: int | None = None,
+        *,
+        lines: bool = False,
+    ) -> Any:
         """Return the `Explanation` of the word at `position`, or a list with one for each word."""
         from perceptext.tagger.explaining import Explainer
 
-        if isinstance(words_or_text, str):
+        if _is_text(words_or_text, lines):
             sentences = [
                 [(token.text, token.tag, token.confidence) for token in tokens]
-                for tokens in self.tag_text(words_or_text, confidence=True)
+                for tokens in self.tag_text(words_or_text, confidence=True, lines=lines)
             ]
         else:
             sentences = [self.tag(words_or_text, confidence=True)]
@@ -225,6 +254,15 @@ class Tagger(Model[TaggerState]):
     def _explain_mistake(self, mistake: tuple[inputs.Sentence, int]) -> "Explanation":
         sentence, position = mistake
         return self.explain([word[:-1] if self.columns else word[0] for word in sentence], position)
+
+
+def _is_text(words_or_text: object, lines: bool) -> TypeGuard[str]:
+    if lines and not isinstance(words_or_text, str):
+        raise InputTypeError(
+            f"lines=True is for raw text, not a {type(words_or_text).__name__}. "
+            "Join the lines into one str, or leave it out for a list of words."
+        )
+    return isinstance(words_or_text, str)
 
 
 def _joined(batches: Iterable[list[Any]]) -> list[Any]:

@@ -9,6 +9,7 @@ from perceptext.errors import DataError
 from perceptext.tagger.building import Builder, CollectorPaused
 from perceptext.tagger.decoder import Decoder
 from perceptext.tagger.inputs import WORDS_EXPECTED, Sentence, as_list
+from perceptext.tagger.results import Span
 from perceptext.tagger.state import TaggerState
 from perceptext.text.texts import Tokens
 
@@ -25,7 +26,7 @@ _MOST_KEPT_CHARS = cython.declare(cython.Py_ssize_t, 1 << 20)
 @cython.final
 @cython.cclass
 class TaggerWorker(Worker):
-    """A piece of text comes with its offset in the whole."""
+    """A piece of text comes with its offset in the whole, and `lines` is the tokenizer's."""
 
     decoder = cython.declare(Decoder, visibility="readonly")
     _state: TaggerState
@@ -58,10 +59,21 @@ class TaggerWorker(Worker):
         with CollectorPaused():
             return [self._builder.pairs(words, at, confident) for at, words in enumerate(sentences)]
 
-    def tag_text(self, piece: tuple[int, str], confident: cython.bint) -> list[Any]:
-        self._decode_text(piece[1], confident)
+    def tag_text(self, piece: tuple[int, str], options: tuple[bool, ...]) -> list[Any]:
+        confident, lines = options
+        self._decode_text(piece[1], confident, lines)
         with CollectorPaused():
             return self._builder.sentences(piece[1], piece[0], confident)
+
+    def text_spans(self, piece: tuple[int, str], lines: cython.bint) -> list[Span]:
+        self._decode_text(piece[1], False, lines)
+        with CollectorPaused():
+            return self._builder.text_spans(piece[1], piece[0])
+
+    def word_spans(self, given: object, _: object = None) -> list[Span]:
+        words = as_list(given, WORDS_EXPECTED)
+        self._decode_sentences([words], False, False)
+        return self._builder.word_spans(words)
 
     def judge(self, sentences: list[Sentence], _: object = None) -> tuple[list[Any], ...]:
         """Tag checked, tagged sentences, and return what `Tally.add_sentences` takes."""
@@ -70,8 +82,9 @@ class TaggerWorker(Worker):
         confidences = memoryview(self.decoder.confidences)[: self._tokens.count].tolist()
         return truths, self._builder.tags(), confidences, sentences
 
-    def write_text(self, piece: tuple[int, str], layout: "Layout") -> bytes:
-        self._decode_text(piece[1], layout.confident)
+    def write_text(self, piece: tuple[int, str], options: tuple["Layout", bool]) -> bytes:
+        layout, lines = options
+        self._decode_text(piece[1], layout.confident, lines)
         return self._written(layout, piece[0])
 
     def write_sents(self, sentences: list[list[str]], layout: "Layout") -> bytes:
@@ -83,14 +96,14 @@ class TaggerWorker(Worker):
 
         self._tokens.clear()
         self._tokens.texts.add_utf8(data, offsets)
-        self._split_and_decode(False)
+        self._split_and_decode(False, False)
         return flat_arrays(self._tokens, self.decoder)
 
     @cython.cfunc
     def _written(self, layout: "Layout", offset: cython.longlong) -> bytes:
         from perceptext.tagger.writing import Writer
 
-        return Writer(self._state.labels, layout).write(self._tokens, self.decoder, offset)
+        return Writer(self._state.tagset, layout).write(self._tokens, self.decoder, offset)
 
     @cython.cfunc
     def _decode_sentences(
@@ -109,13 +122,13 @@ class TaggerWorker(Worker):
         self._tokens.restore()
 
     @cython.cfunc
-    def _decode_text(self, text: str, confident: cython.bint) -> cython.void:
+    def _decode_text(self, text: str, confident: cython.bint, lines: cython.bint) -> cython.void:
         self._tokens.clear()
         self._tokens.texts.add(text)
-        self._split_and_decode(confident)
+        self._split_and_decode(confident, lines)
 
     @cython.cfunc
-    def _split_and_decode(self, confident: cython.bint) -> cython.void:
+    def _split_and_decode(self, confident: cython.bint, lines: cython.bint) -> cython.void:
         if self._columns:
             raise DataError(
                 "This tagger needs extra columns, which raw text lacks. Give it words with theirs."
@@ -124,6 +137,7 @@ class TaggerWorker(Worker):
             from perceptext.text.tokenizer import Tokenizer
 
             self._tokenizer = Tokenizer(self._state.rules)
+        self._tokenizer.lines = lines
         self._tokenizer.split(self._tokens)
         self.decoder.decode(self._tokens, confident)
         self._tokens.restore()

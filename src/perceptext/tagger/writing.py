@@ -6,7 +6,9 @@ from typing import Any, NamedTuple
 import cython
 
 from perceptext.engine.arrays import zeros
+from perceptext.evaluation.spans import SpanFinder
 from perceptext.tagger.decoder import Decoder
+from perceptext.tagger.state import TagSet
 from perceptext.text.output import Output
 from perceptext.text.texts import Tokens, composed
 
@@ -37,8 +39,11 @@ JSON_END = cython.declare(cython.int, _phrase(', "end": '))
 JSON_TOKENS = cython.declare(cython.int, _phrase(', "tokens": ['))
 JSON_TOKENS_ALONE = cython.declare(cython.int, _phrase('{"tokens": ['))
 JSON_CONFIDENCE = cython.declare(cython.int, _phrase(', "confidence": '))
+JSON_SPANS = cython.declare(cython.int, _phrase('], "spans": ['))
+JSON_CLOSE = cython.declare(cython.int, _phrase("}"))
 JSON_NEXT = cython.declare(cython.int, _phrase("}, "))
-JSON_LAST = cython.declare(cython.int, _phrase("}]}\n"))
+JSON_COMMA = cython.declare(cython.int, _phrase(", "))
+JSON_LAST = cython.declare(cython.int, _phrase("]}\n"))
 SENTENCE_ID = cython.declare(cython.int, _phrase("# sent_id = "))
 SENTENCE_TEXT = cython.declare(cython.int, _phrase("\n# text = "))
 RANGE_FIELDS = cython.declare(cython.int, _phrase("\t_" * 7 + "\t"))
@@ -57,7 +62,12 @@ def _tag_phrase(tag: str, format: str, column: int) -> str:
     """Return a tag with all the fixed text around it."""
     if format == "conllu":
         return "\t" + "".join([f"{tag if at == column else '_'}\t" for at in range(2, 9)])
-    return f"/{tag}" if format == "text" else '", "tag": ' + json.dumps(tag, ensure_ascii=False)
+    return f"/{tag}" if format == "text" else _json_phrase("tag", tag)
+
+
+def _json_phrase(key: str, value: str) -> str:
+    """Return the end of a JSON string, and the member that follows it."""
+    return f'", "{key}": {json.dumps(value, ensure_ascii=False)}'
 
 
 @cython.final
@@ -68,13 +78,20 @@ class Writer:
     _decoder: Decoder
     _tokens: Tokens
     _out: Output
+    _finder: SpanFinder
+    _first_label: cython.int  # The phrase of the span label 0.
+    _has_spans: cython.bint
     _format: cython.int
     _confident: cython.bint
     _offset: cython.longlong
 
-    def __init__(self, tags: tuple[str, ...], layout: Layout) -> None:
+    def __init__(self, tagset: TagSet, layout: Layout) -> None:
         format, column, self._confident = layout
-        self._out = Output([*_PHRASES, *[_tag_phrase(tag, format, column) for tag in tags]])
+        self._has_spans = tagset.is_bio and format == "jsonl"
+        self._finder = SpanFinder(tagset.tags if self._has_spans else ())
+        tags = [_tag_phrase(tag, format, column) for tag in tagset.tags]
+        labels = [_json_phrase("label", name) for name in self._finder.tags.names]
+        self._out, self._first_label = Output([*_PHRASES, *tags, *labels]), FIRST_TAG + len(tags)
         self._format = FORMATS.index(format)
 
     def write(self, tokens: Tokens, decoder: Decoder, offset: cython.longlong) -> bytes:
@@ -129,8 +146,44 @@ class Writer:
             if self._offset >= 0:
                 self._offsets(token, token)
             self._confidence(JSON_CONFIDENCE, token)
-            self._out.phrase(JSON_NEXT if token + 1 < stop else JSON_LAST)
-        return 0
+            self._out.phrase(JSON_NEXT if token + 1 < stop else JSON_CLOSE)
+        if self._has_spans:
+            self._json_spans(first, stop)
+        return self._out.phrase(JSON_LAST)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def _json_spans(self, first: cython.Py_ssize_t, stop: cython.Py_ssize_t) -> cython.int:
+        before: cython.int = JSON_SPANS
+        self._finder.open(first, stop)
+        while self._finder.advance(self._decoder.labels):
+            self._out.phrase(before)
+            self._json_span(first, self._finder.start, self._finder.stop)
+            before = JSON_COMMA
+        return self._out.phrase(JSON_SPANS) if before == JSON_SPANS else 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def _json_span(
+        self, first: cython.Py_ssize_t, start: cython.Py_ssize_t, stop: cython.Py_ssize_t
+    ) -> cython.int:
+        """Words that came already split are joined by blanks, and counted from the `first`."""
+        self._out.phrase(JSON_TEXT)
+        token: cython.Py_ssize_t
+        if self._offset >= 0:
+            self._words(start, stop - 1)
+            self._out.phrase(self._first_label + self._finder.label)
+            self._offsets(start, stop - 1)
+        else:
+            for token in range(start, stop):
+                self._words(token, token)
+                self._out.phrase(
+                    BLANK if token + 1 < stop else self._first_label + self._finder.label
+                )
+            self._bounds(start - first, stop - first)
+        return self._out.phrase(JSON_CLOSE)
 
     @cython.cfunc
     @cython.nogil
@@ -221,19 +274,32 @@ class Writer:
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def _words(self, first: cython.Py_ssize_t, last: cython.Py_ssize_t) -> cython.int:
+        """White space separates the words of text and CoNLL-U, so there a token loses its own."""
         start: cython.Py_ssize_t = self._tokens.starts[first]
-        return self._out.text(
-            self._tokens.texts, start, self._tokens.stops[last], self._format == 1
-        )
+        stop: cython.Py_ssize_t = self._tokens.stops[last]
+        at: cython.Py_ssize_t
+        if self._format != 1 and self._offset >= 0:
+            for at in range(start, stop):
+                if self._traits(at) & SPACE:
+                    self._out.text(self._tokens.texts, start, at, False)
+                    start = at + 1
+        return self._out.text(self._tokens.texts, start, stop, self._format == 1)
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def _offsets(self, first: cython.Py_ssize_t, last: cython.Py_ssize_t) -> cython.int:
+        start: cython.longlong = self._offset + self._tokens.starts[first]
+        return self._bounds(start, self._offset + self._tokens.stops[last])
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def _bounds(self, start: cython.longlong, end: cython.longlong) -> cython.int:
         self._out.phrase(JSON_START)
-        self._out.number(self._offset + self._tokens.starts[first], 1)
+        self._out.number(start, 1)
         self._out.phrase(JSON_END)
-        return self._out.number(self._offset + self._tokens.stops[last], 1)
+        return self._out.number(end, 1)
 
     @cython.cfunc
     @cython.nogil
