@@ -49,6 +49,12 @@ for format in ("text", "jsonl", "conllu"):
     show(Path("out").read_bytes())
 chunker = Tagger.train(sentences(CHUNKED))
 show(digest(chunker), chunker.spans([("A", "DT"), ("cat", "NN")]), word_tokenize(TEXT))
+finder = Tagger.train(sentences(["Dr./B-PER Zoë/I-PER did/O", "See/O 日本語/B-LOC", "she/B-PER"]))
+finder.save("saved.model")
+show(finder.spans(TEXT), finder.tag_text("Dr.\nZoë did. See", lines=True))
+for options in (["--format", "jsonl"], ["--spans", "--lines", "--format", "csv"]):
+    main(["tag", "-m", "saved.model", *options, "-o", "out", TEXT])
+    show(Path("out").read_bytes())
 
 texts = ["Win cash now", "Free prize, call now", "See you at lunch", "Lunch at noon?", TEXT]
 classifier = Classifier.train(texts, ["spam", "spam", "ham", "ham", "other"])

@@ -116,3 +116,34 @@ def test_every_input_is_read_and_none_runs_into_the_next(command):
     assert len({line for line in lines if line.startswith("# sent_id")}) == 2
     one = command("tag", "-i", "c").out
     assert command("tag", "-i", "c", "c").out == one + "\n\n" + one
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_with_lines_each_line_that_is_not_blank_is_a_sentence(command, threads):
+    lines = ["It rained. We left!", "", "so the dog", " ", "barked at Mr.", "Li"] * 4000
+    Path("in.txt").write_text("\n".join(lines))
+    out = command("tag", "-i", "in.txt", "--lines", "--format=jsonl", "--threads", threads).out
+
+    assert [json.loads(line)["text"] for line in out.splitlines()] == [*filter(str.strip, lines)]
+
+
+def test_lines_are_refused_for_input_that_is_already_split(command):
+    Path("in.conllu").write_bytes(CONLLU.encode())
+
+    assert "omit --lines" in command("tag", "-i", "in.conllu", "--lines", status=2).err
+
+
+def test_white_space_in_a_token_breaks_no_format(command, english):
+    text = "Two experi-\r\nments<br />failed, <br\t/> and\u2028so did more experi-\n  ments."
+    [tokens] = english.tag_text(text)
+    words = ["".join(token.text.split()) for token in tokens]
+
+    [slashed] = command("tag", text).out.splitlines()
+    [in_json] = command("tag", text, "--format=jsonl").out.splitlines()
+    _, comment, *rows, _ = command("tag", text, "--format=conllu").out.splitlines()
+
+    assert [each.rpartition("/")[0] for each in slashed.split()] == words
+    assert json.loads(in_json)["tokens"] == [token._asdict() for token in tokens]
+    assert [row.split("\t")[1] for row in rows] == words
+    gaps = ["" if row.endswith("SpaceAfter=No") else " " for row in rows]
+    assert comment == "# text = " + "".join(map(str.__add__, words, gaps)).rstrip()

@@ -22,15 +22,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("text", metavar="TEXT", help="the text to explain")
     parser.add_argument("-m", "--model", required=True, help=MODEL_HELP)
     parser.add_argument("--word", help="with a tagger, explain only this word")
+    options.add_lines(parser)
     options.add_json(parser)
 
 
 def run(args: argparse.Namespace) -> None:
     model = options.load_model(args.model)
     if model.KIND == "tagger":
-        explanations = _of_word(model.explain(args.text), args.word)
+        explanations = _of_word(model.explain(args.text, lines=args.lines), args.word)
     else:
         options.refuse(args, ("word",), "is for taggers, not classifiers")
+        if args.lines:
+            args.usage_error("--lines is for taggers, not classifiers")
         explanations = [model.explain(args.text)]
     if args.json:
         records = list(map(_record, explanations))

@@ -30,6 +30,10 @@ def add_json(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON")
 
 
+def add_lines(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--lines", action="store_true", help="tag each line as one sentence")
+
+
 def add_output(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-o",

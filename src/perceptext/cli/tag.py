@@ -1,35 +1,35 @@
 """Split text into sentences and words, and tag each word.
 
 Given CoNLL-U, it keeps every line and changes only the tag column. A tagger that was trained with
-extra columns reads a column file, and adds its tag to each line.
+extra columns reads a column file, and adds its tag to each line. With a tagger of chunks or
+entities, --spans lists just those.
 
 Examples:
   perceptext tag "Time flies like an arrow."
   perceptext tag -m english-penn -i book.txt --format jsonl
+  perceptext tag -m english-entities --spans -i news.txt -o names.csv
   cat words.conllu | perceptext tag -m my.model > tagged.conllu
 """
 
 import argparse
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain
-from typing import TypeAlias, TypeVar
+from typing import TypeVar
 
 from perceptext.cli import console, options, outputs
+from perceptext.cli.sources import Chunks, Source, sources
 from perceptext.engine.pool import ordered_map
 from perceptext.errors import DataError
 from perceptext.formats import conllu
-from perceptext.formats.lines import Passage, whole_lines, whole_sentences
-from perceptext.formats.opening import name_of, read_chunks
+from perceptext.formats.lines import Passage
 from perceptext.tagger.model import Tagger
 from perceptext.tagger.writing import FORMATS, Layout
 
 T = TypeVar("T")
-Chunks: TypeAlias = Iterator[str | None]
 
 _UPOS = "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X"
-_READ_BYTES = 1 << 15  # Decoding larger passages fragments the heap, and memory creeps up.
 _TAG_COLUMNS = ("upos", "xpos", "feats", "deprel")
 
 
@@ -40,8 +40,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "-m", "--model", default="english", help=f"{options.MODEL_HELP} (default: english)"
     )
     parser.add_argument(
-        "--format", choices=FORMATS, help="default: conllu for CoNLL-U, and else word/TAG text"
+        "--format",
+        choices=(*FORMATS, "csv"),
+        help="default: conllu for CoNLL-U, and else word/TAG text; csv is for --spans",
     )
+    parser.add_argument(
+        "--spans",
+        action="store_true",
+        help="list only the entities or chunks, a row each: text, label, start and end",
+    )
+    options.add_lines(parser)
     parser.add_argument(
         "--tag-column",
         choices=_TAG_COLUMNS,
@@ -55,21 +63,42 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    _check_options(args)
+    paths = [] if args.text is not None else args.input or ["-"]
+    outputs.check(args.output, [args.model, args.lexicon])
+    # Whether tagging keeps all of an input, its format will tell.
+    outputs.check(args.output, paths, kept=not args.spans)
+    tagger = Tagger.from_file(options.open_model(args.model, "tagger"))
+    if args.lexicon:
+        tagger = tagger.with_lexicon(_fixed_tags(args.lexicon, args.encoding))
+    inputs = sources(paths, tagger.columns > 0, args)
+    results: Iterator[str | bytes]
+    if args.spans:
+        from perceptext.cli.spans import listed
+
+        results = listed(tagger, inputs, args)
+    else:
+        results = _Job(tagger, args).results(inputs)
+    if not (outputs.is_stdout(args.output) and sys.stdout.isatty()):
+        results = console.counted(results, "bytes")
+    outputs.write_all(results, args.output)
+
+
+def _check_options(args: argparse.Namespace) -> None:
     if args.text is not None:
         if args.input:
             args.usage_error("give either TEXT or -i FILE, not both")
         options.check_text(args)
-    paths = [] if args.text is not None else args.input or ["-"]
-    outputs.check(args.output, [args.model, args.lexicon])
-    outputs.check(args.output, paths, kept=True)  # Whether it is, each one's format will tell.
-    tagger = Tagger.from_file(options.open_model(args.model, "tagger"))
-    if args.lexicon:
-        tagger = tagger.with_lexicon(_fixed_tags(args.lexicon, args.encoding))
-    job = _Job(tagger, args)
-    results = job.files(paths) if paths else job.tagged(iter([args.text]), None)
-    if not (outputs.is_stdout(args.output) and sys.stdout.isatty()):
-        results = console.counted(results, "bytes")
-    outputs.write_all(results, args.output)
+    if args.spans:
+        options.refuse(args, ("tag_column",), "is for CoNLL-U, which --spans does not write")
+        if args.format == "conllu":
+            args.usage_error("--spans writes rows, so choose --format text, csv or jsonl")
+        if args.confidence:
+            args.usage_error(
+                "--confidence is for words, so write --format jsonl in place of --spans"
+            )
+    elif args.format == "csv":
+        args.usage_error("--format csv lists entities or chunks, so add --spans")
 
 
 def _fixed_tags(path: str, encoding: str | None) -> dict[str, str]:
@@ -91,32 +120,31 @@ class _Job:
         self._column = conllu.COLUMNS.index(args.tag_column or ("upos" if universal else "xpos"))
         self._format: str | None = args.format
 
-    def files(self, paths: list[str]) -> Iterator[bytes]:
+    def results(self, inputs: Iterable[Source]) -> Iterator[bytes]:
         last = b""
-        for path in paths:
-            chunks = read_chunks(path, self._args.encoding, console.note, size=_READ_BYTES)
-            pieces = self.tagged(chunks, path)
+        for source in inputs:
+            pieces = self._tagged(source)
             if last and self._format not in ("text", "jsonl"):
                 yield _closing(last)
             last = b""
             for last in filter(None, pieces):
                 yield last
 
-    def tagged(self, chunks: Chunks, path: str | None) -> Iterator[bytes]:
-        tagger, args, name = self._tagger, self._args, name_of(path or "TEXT")
-        if tagger.columns and path:
+    def _tagged(self, source: Source) -> Iterator[bytes]:
+        tagger, args = self._tagger, self._args
+        if source.format == "columns":
             if args.format:
                 args.usage_error("a tagger with extra columns writes columns, so omit --format")
-            passages = whole_sentences(whole_lines(chunks, name), name)
-            return self._map(partial(_add_column, tagger, name, args.confidence), passages)
-        start, chunks = _peek(chunks)
-        is_conllu = conllu.looks_like_conllu(start)
+            add = partial(_add_column, tagger, source.name, args.confidence)
+            return self._map(add, source.passages())
+        is_conllu = source.format == "conllu"
         self._format = self._format or ("conllu" if is_conllu else "text")  # As the first has it.
-        outputs.check(args.output, [path], kept=is_conllu and self._format == "conllu")
+        outputs.check(args.output, [source.path], kept=is_conllu and self._format == "conllu")
         layout = Layout(self._format, self._column, args.confidence)
         if not is_conllu:
-            return self._map(partial(tagger.write_text, layout=layout), self._pieces(chunks))
-        batches = conllu.read_batches(chunks, name)
+            write = partial(tagger.write_text, layout=layout, lines=args.lines)
+            return self._map(write, self._pieces(source.chunks))
+        batches = conllu.read_batches(source.chunks, source.name)
         if self._format != "conllu":
             return self._map(lambda batch: tagger.write_sents(batch.words(), layout), batches)
         if args.confidence:
@@ -127,7 +155,7 @@ class _Job:
         return ordered_map(work, batches, self._args.threads)
 
     def _pieces(self, chunks: Chunks) -> Iterator[tuple[int, str] | None]:
-        for piece in self._tagger.pieces(chunks, self._offset):
+        for piece in self._tagger.pieces(chunks, self._offset, self._args.lines):
             yield piece
             self._offset += len(piece[1]) if piece else 0
 
@@ -135,17 +163,6 @@ class _Job:
 def _closing(text: bytes) -> bytes:
     """Return what is missing of the blank line that ends a sentence in CoNLL-U or columns."""
     return b"\n" * (2 - text[len(text.rstrip()) :].count(b"\n"))
-
-
-def _peek(chunks: Chunks) -> tuple[str, Chunks]:
-    """Return the start of the input, up to a line that is no comment, and the whole input."""
-    seen: list[str | None] = []
-    for chunk in chunks:
-        seen.append(chunk)
-        lines = (chunk or "").split("\n")
-        if len(seen) > 64 or any(line.strip() and not line.startswith("# ") for line in lines):
-            break
-    return "".join(filter(None, seen)), chain(seen, chunks)
 
 
 def _add_column(tagger: Tagger, name: str, confident: bool, passage: Passage) -> bytes:

@@ -57,6 +57,12 @@ def read_tagged(
         raise DataError(f"{name} has no sentences. Name a file of tagged words.")
 
 
+def column_rows(passage: Passage, name: str) -> list[Sentence]:
+    """Return the fields of each word in whole sentences of a column file."""
+    separator, width, _ = _layout(passage)
+    return columns.column_sentences(passage, name, separator, width)
+
+
 def with_new_column(passage: Passage, name: str, answer: Callable[[list[Sentence]], Any]) -> str:
     """Return whole sentences of a column file, with every line kept and each word's extended.
 
