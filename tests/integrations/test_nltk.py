@@ -31,6 +31,7 @@ def tags(text, **options):
     "name",
     [
         *["pos_tag", "pos_tag_sents", "word_tokenize", "sent_tokenize", "PerceptronTagger"],
+        *["ne_chunk", "ne_chunk_sents"],
         *[f"PerceptronTagger.{method}" for method in ("tag", "tag_sents", "train", "accuracy")],
     ],
 )

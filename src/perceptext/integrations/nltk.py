@@ -1,26 +1,44 @@
-"""NLTK's tagging and tokenizing functions, with its signatures, tokens and tags.
+"""NLTK's tokenizing, tagging and entity functions, with its signatures, tokens and tags.
 
 >>> pos_tag(word_tokenize("Shut the gate."))
 [('Shut', 'VB'), ('the', 'DT'), ('gate', 'NN'), ('.', '.')]
 
-NLTK need not be installed, and nothing is downloaded.
+Nothing is downloaded, and only `ne_chunk` and `ne_chunk_sents` need NLTK, for its trees.
 """
 
 import os
-from collections.abc import Iterable
+import threading
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
+from reprlib import repr as brief
 from typing import Any
 
 from perceptext.engine.files import StrPath
-from perceptext.errors import DataError, InputTypeError
-from perceptext.integrations.penn import UNIVERSAL, relabel
+from perceptext.errors import DataError, InputTypeError, MissingExtraError
+from perceptext.integrations.penn import AS_TYPED, UNIVERSAL, relabel
+from perceptext.tagger.inputs import as_list, iterate
 from perceptext.tagger.model import Tagger
 from perceptext.text import NOT_GIVEN
 from perceptext.text.tokenizer import split_sentences
 from perceptext.text.treebank import treebank_words
 
-__all__ = ["PerceptronTagger", "pos_tag", "pos_tag_sents", "sent_tokenize", "word_tokenize"]
+__all__ = [
+    "PerceptronTagger",
+    "ne_chunk",
+    "ne_chunk_sents",
+    "pos_tag",
+    "pos_tag_sents",
+    "sent_tokenize",
+    "word_tokenize",
+]
+
+# NLTK calls countries, states and cities GPE, and those are most of the places in a text.
+_ENTITY_LABELS = {"PER": "PERSON", "ORG": "ORGANIZATION", "LOC": "GPE"}
+_TAGGED_EXPECTED = "a list of (word, tag) pairs, such as pos_tag returns"
+# A backoff tags this many words at a time, with this many on each side as their context.
+_STRETCH, _MARGIN = 128, 32
+_recent = threading.local()  # Has the `stretch` that this thread tagged last.
 
 
 def sent_tokenize(text: str, language: str = "english") -> list[str]:
@@ -49,12 +67,36 @@ def pos_tag_sents(
     return [relabel(tagged, universal) for tagged in _bundled(lang).tag_sents(sentences)]
 
 
+def ne_chunk(tagged_tokens: Iterable[Sequence[str]], binary: bool = False) -> Any:
+    """Return an `nltk.Tree` of a sentence's `(word, tag)` pairs, with a subtree for each entity.
+
+    Its label is PERSON, ORGANIZATION or GPE, or with `binary` NE. The tags are kept, but not read.
+    """
+    tree, leaves = _tree_class(), as_list(tagged_tokens, _TAGGED_EXPECTED)
+    children: list[Any] = []
+    done = 0
+    for _, label, start, end in _entity_tagger().spans(list(map(_word_of, leaves))):
+        children += leaves[done:start]
+        children.append(tree("NE" if binary else _ENTITY_LABELS[label], leaves[start:end]))
+        done = end
+    return tree("S", children + leaves[done:])
+
+
+def ne_chunk_sents(
+    tagged_sentences: Iterable[Iterable[Sequence[str]]], binary: bool = False
+) -> Iterator[Any]:
+    sentences = iterate(tagged_sentences, f"sentences, each {_TAGGED_EXPECTED}")
+    return (ne_chunk(sentence, binary) for sentence in sentences)
+
+
 class PerceptronTagger:
     """The bundled tagger, the one that `train` saved in the folder `loc`, or an untrained one.
 
     The bundled tagger keeps NLTK's conventions after more training. One that was trained from
-    nothing gives the tags that it was taught.
+    nothing gives the tags that it was taught. Either can be the `backoff` of NLTK's own taggers.
     """
+
+    backoff = None  # It has a tag for every word, so it ends a chain.
 
     def __init__(self, load: bool = True, lang: str = "eng", loc: StrPath | None = None) -> None:
         self.lang = lang
@@ -83,6 +125,29 @@ class PerceptronTagger:
     def tag_sents(self, sentences: Iterable[Iterable[str]]) -> list[list[tuple[str, str]]]:
         tagged = self._trained().tag_sents(sentences)
         return list(map(relabel, tagged)) if self._adapted else tagged
+
+    def tag_one(self, tokens: Sequence[str], index: int, history: Sequence[str | None]) -> str:
+        """Return the tag of one word. Other taggers' choices, in `history`, are not read.
+
+        NLTK asks word by word, and may have refilled its list. So the last tags are remembered
+        with their words, and with few enough that comparing those keeps a sentence's time linear.
+        """
+        index = range(len(tokens))[index]
+        first = index - index % _STRETCH
+        start = max(first - _MARGIN, 0)
+        words = list(tokens[start : first + _STRETCH + _MARGIN])
+        tagger, remembered, tagged = getattr(_recent, "stretch", (None, None, []))
+        if tagger is not self._tagger or remembered != words:
+            tagged = self.tag(words)
+            _recent.stretch = self._tagger, words, tagged
+        return tagged[index - start][1]
+
+    choose_tag = tag_one
+
+    @property
+    def _taggers(self) -> list["PerceptronTagger"]:
+        """NLTK's taggers add this to their own chain."""
+        return [self]
 
     def train(
         self, sentences: Iterable[Any], save_loc: StrPath | None = None, nr_iter: int = 5
@@ -130,6 +195,25 @@ def _bundled(lang: str) -> Tagger:
             "Train a tagger with PerceptronTagger(load=False).train(sentences)."
         )
     return Tagger.english("penn")
+
+
+@cache
+def _entity_tagger() -> Tagger:
+    return Tagger.english("entities")
+
+
+def _tree_class() -> Any:
+    try:
+        from nltk import Tree
+    except ImportError as error:
+        raise MissingExtraError("Returning entities as NLTK's trees", "nltk") from error
+    return Tree
+
+
+def _word_of(leaf: Any) -> str:
+    if not (isinstance(leaf, (tuple, list)) and leaf and isinstance(leaf[0], str)):
+        raise InputTypeError(f"Expected {_TAGGED_EXPECTED}, but it holds {brief(leaf)}.")
+    return AS_TYPED.get(leaf[0], leaf[0])
 
 
 def _is_universal(tagset: str) -> bool:

@@ -1,4 +1,4 @@
-"""Turn the English Web Treebank's 49 tags into the 45 that NLTK's tagger gives."""
+"""Go between the English Web Treebank's tokens and 49 tags, and NLTK's tokens and 45 tags."""
 
 from typing import Any
 
@@ -22,6 +22,11 @@ _BY_TAG = {
     "GW": "NN",
     "HYPH": ":",
     "NFP": "SYM",
+}
+# The treebank's spellings of marks, with how each is typed.
+AS_TYPED = {
+    **dict.fromkeys(["``", "''"], '"'),
+    **dict(zip(["-LRB-", "-RRB-", "-LSB-", "-RSB-", "-LCB-", "-RCB-"], "()[]{}", strict=True)),
 }
 _IN_UNIVERSAL = {
     ".": "# $ '' ( ) , . : ``",
