@@ -34,6 +34,14 @@ def test_a_tagger_trains_on_the_column_that_is_named(command, corpus):
     assert "Held-out accuracy: 100.0%" in result.out
 
 
+def test_a_tagger_keeps_to_its_limit_and_says_so(command, corpus):
+    result = command("train", "tagger", corpus.treebank, "--max-features", "50", "-o", "m")
+
+    assert 0 < Tagger.load("m").info()["features"] <= 50
+    assert "\nThe tagger reached its limit of size" in "\n" + result.err
+    assert "heaviest 50 features" in result.err and "Warning" not in result.err
+
+
 def test_a_lexicon_and_clusters_reach_the_tagger(command):
     Path("data").write_text("the/D dog/N runs/V\na/D cat/N eats/V\n")
     Path("lexicon").write_text("sings V\n")

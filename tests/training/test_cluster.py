@@ -39,8 +39,8 @@ def train(task, shards):
     return driver.train(task, ClusterCorpus(task, shards))
 
 
-def trainer_with(weights):
-    trainer = SimpleNamespace(index=Index(), learner=Learner(8, 1))
+def trainer_with(weights, room=8):
+    trainer = SimpleNamespace(index=Index(), learner=Learner(8, 1), room=room)
     for feature, weight in weights.items():
         trainer.learner.put(trainer.index.add(mix(feature)), 0, weight)
     return trainer
@@ -55,6 +55,25 @@ def test_a_weight_moves_by_twice_the_sum_of_its_changes_over_one_more_than_their
 
     mixed = [driver.learner.weight(driver.index.find(mix(n)), 0) for n in (1, 2, 3, 4)]
     assert mixed == pytest.approx([1 + 2 * 2 / 4, 1 + 2 * 2 / 2, 1, -1], abs=1e-3)
+
+
+def test_where_room_is_short_each_shard_brings_its_heaviest_features():
+    driver = trainer_with({}, room=3)
+    start = mixing.pack_weights(driver)
+    shards = [{1: 1.0, 2: 1.5, 3: -4.0}, {4: 1.0, 5: 2.0}]
+
+    mixing.mix(driver, [mixing.pack_changes(trainer_with(each), start) for each in shards], 1)
+
+    assert [n for n in range(1, 6) if driver.index.find(mix(n))] == [3, 5]
+
+
+def test_a_feature_that_a_shard_dropped_keeps_its_weight():
+    driver = trainer_with({1: 1.0, 2: 3.0})
+    start = mixing.pack_weights(driver)
+
+    mixing.mix(driver, [mixing.pack_changes(trainer_with({2: 3.0}), start)], 1)
+
+    assert driver.learner.weight(driver.index.find(mix(1)), 0) == 1
 
 
 @pytest.mark.parametrize("count", [1, 4, 16])

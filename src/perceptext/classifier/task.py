@@ -103,7 +103,7 @@ class ClassifierTask:
             statistics.add(block)
         return statistics
 
-    def trainers(self, survey: Statistics) -> Callable[[], ClassifierTrainer]:
+    def trainers(self, survey: Statistics, epochs: int) -> Callable[[], ClassifierTrainer]:
         if self.state:
             features, labels = self._extended(self.state, survey)
             # Examples of only a few labels all push one way, and nothing pushes back. So they

@@ -41,8 +41,12 @@ class ClassifierTrainer:
     ) -> None:
         self.features, self.labels, self.margin = features, labels, margin
         self.index, self.learner = features.index, Learner(features.index.size, len(labels))
+        self.room = self.index.size
         if start is not None:
             start.copy_to(self.learner)
+
+    def begin(self, epoch: int) -> None:
+        pass
 
     def prepare(self, examples: list[tuple[str, Label]]) -> Prepared:
         vectors = Vectors(self.features, sum([len(text) for text, _ in examples]))

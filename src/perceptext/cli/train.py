@@ -12,6 +12,7 @@ Examples:
 
 import argparse
 import os
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from typing import TYPE_CHECKING
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
     from perceptext.classifier.model import Classifier
     from perceptext.tagger.model import Tagger
 
-_TAGGER_OPTIONS = ("clusters", "lexicon", "tokenizer")
+_TAGGER_OPTIONS = ("clusters", "lexicon", "tokenizer", "max_features")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -42,6 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--clusters", metavar="FILE", help="Brown clusters: a bit string and a word on each line")
     add("--lexicon", metavar="FILE", help="a word and the tags it can have on each line")
     add("--tokenizer", choices=("english", "generic"), help="its rules (default: from the data)")
+    add("--max-features", type=options.positive, metavar="N", help="keep only the heaviest")
 
 
 def run(args: argparse.Namespace) -> None:
@@ -52,7 +54,8 @@ def run(args: argparse.Namespace) -> None:
     _check_outputs(args)
     shared = args.start and outputs.same_file(args.output, args.start)
     with _locked(args.output) if shared else nullcontext():
-        with progress_bar("Training") as progress:
+        with progress_bar("Training") as progress, warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_: note(str(message))
             model = (_tagger if args.kind == "tagger" else _classifier)(args, progress)
         outputs.write_all([model.to_bytes()], args.output)
     if args.checkpoint:
@@ -91,6 +94,7 @@ def _tagger(args: argparse.Namespace, progress: Progress | None) -> "Tagger":
         clusters=args.clusters and read_clusters(args.clusters, args.encoding, note),
         lexicon=args.lexicon and read_lexicon(args.lexicon, args.encoding, note),
         tokenizer=args.tokenizer,
+        max_features=args.max_features,
         checkpoint=args.checkpoint,
         progress=progress,
     )

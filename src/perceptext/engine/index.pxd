@@ -12,6 +12,7 @@ cdef class Index:
     cpdef unsigned long long key(self, int row) noexcept nogil
     cdef int _find(self, unsigned long long key) noexcept nogil
     cdef Py_ssize_t _slot(self, unsigned long long key) noexcept nogil
+    cdef void _append(self, Py_ssize_t slot, unsigned long long key) noexcept nogil
     cdef void _place(self, Py_ssize_t slot, int row) noexcept nogil
     cdef void _make_room(self, Py_ssize_t rows) except *
 
@@ -26,10 +27,3 @@ cdef class Cache:
     cpdef void clear(self) noexcept nogil
     cdef Py_ssize_t _slot(self, unsigned long long key) noexcept nogil
     cdef void _double(self) except *
-
-@cython.final
-cdef class KeyMap:
-    cdef Index _index
-    cdef unsigned int[::1] _values
-
-    cpdef unsigned int get(self, unsigned long long key) noexcept nogil

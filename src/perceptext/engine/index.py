@@ -7,12 +7,11 @@ known ones about once in a million look-ups.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 import cython
 
-from perceptext.engine.arrays import grown, zeros
+from perceptext.engine.arrays import zeros
 from perceptext.errors import DataError
 
 if TYPE_CHECKING:
@@ -44,11 +43,11 @@ class Index:
         probes: cython.Py_ssize_t = 0
         at: cython.Py_ssize_t
         for at in range(len(keys)):
-            index.add(keys[at])
-            home: cython.Py_ssize_t = keys[at] >> index._shift << 2
-            probes += (index._slot(keys[at]) - home) & (index._slots.shape[0] - 1)
-            if probes > 32 * len(keys):
+            slot: cython.Py_ssize_t = index._slot(keys[at])
+            probes += (slot - (keys[at] >> index._shift << 2)) & (index._slots.shape[0] - 1)
+            if index._slots[slot] or probes > 32 * len(keys):
                 break
+            index._append(slot, keys[at])
         return index
 
     @staticmethod
@@ -109,10 +108,13 @@ class Index:
             with cython.gil:
                 self._make_room(self.size + 1)
             slot = self._slot(key)
+        self._append(slot, key)
+        return self.size - 1
+
+    def _append(self, slot: cython.Py_ssize_t, key: cython.ulonglong) -> cython.void:
         self._keys[self.size] = key & KEY_BITS
         self._place(slot, self.size)
         self.size += 1
-        return self.size - 1
 
     def _slot(self, key: cython.ulonglong) -> cython.Py_ssize_t:
         """Return the slot that holds the key, or else the empty one where it belongs."""
@@ -189,42 +191,3 @@ class Cache:
             if old[at + 1]:
                 slot: cython.Py_ssize_t = self._slot(old[at])
                 self._slots[slot], self._slots[slot + 1] = old[at], old[at + 1]
-
-
-class KeyMap:
-    """A number for each of some keys, and 0 for any other. It never changes once made."""
-
-    def __init__(self, pairs: Iterable[tuple[int, int]] = (), expected: int = 0) -> None:
-        """A key that comes again takes its later value. Sorted keys load fastest."""
-        self._index, self._values = Index(expected), zeros("I", 1)
-        for key, value in pairs:
-            row: cython.int = self._index.add(key)
-            if row == len(self._values):
-                self._values = grown(self._values, row + 1)
-            self._values[row] = value
-
-    def __len__(self) -> int:
-        return self._index.size - 1
-
-    def get(self, key: cython.ulonglong) -> cython.uint:
-        return self._values[self._index.find(key)]
-
-    def items(self) -> Iterable[tuple[int, int]]:
-        return zip(self._index.keys(), memoryview(self._values)[1:], strict=False)
-
-    def arrays(self, name: str) -> dict[str, memoryview]:
-        values = memoryview(self._values)[: self._index.size]
-        return {f"{name} keys": self._index.keys(), name: values}
-
-    @staticmethod
-    def read(stored: ModelFile, name: str, bound: cython.ulonglong = 1 << 32) -> KeyMap:
-        """Rebuild a map from its `arrays`. Its values must be below `bound`."""
-        result: KeyMap = KeyMap()
-        result._index = Index.read(stored, f"{name} keys")
-        result._values = stored.array(name, "I", result._index.size)
-        top: cython.uint = 0
-        row: cython.int
-        for row in range(result._index.size):
-            top = max(top, result._values[row])
-        stored.require(top < bound and not result._values[0], f"the array {name!r}")
-        return result

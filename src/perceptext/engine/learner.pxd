@@ -28,4 +28,5 @@ cdef class Learner:
     cpdef double total(self, Py_ssize_t row, Py_ssize_t label) noexcept nogil
     cpdef double mean(self, Py_ssize_t row, Py_ssize_t label) noexcept nogil
     cpdef void put(self, Py_ssize_t row, Py_ssize_t label, double weight) noexcept nogil
+    cdef void move_row(self, Py_ssize_t row, Py_ssize_t to) noexcept nogil
     cdef void _store(self, Py_ssize_t cell, double weight) noexcept nogil

@@ -18,11 +18,6 @@ if TYPE_CHECKING:
 Stored = cython.fused_type(cython.float, cython.double)
 
 
-def most_rows(labels: int) -> int:
-    """Return how many features a trainer may gather as it goes. This bounds its memory."""
-    return min(1 << 20, (1 << 26) // labels)
-
-
 class Example:
     """A sparse vector: the first `size` rows, with their values. A kernel may fill it directly."""
 
@@ -137,6 +132,25 @@ class Learner:
         self._store(row * self.stride + label, weight)
         if self.averaged:
             self._lags[row * self.stride + label] = 0
+
+    def move_row(self, row: cython.Py_ssize_t, to: cython.Py_ssize_t) -> cython.void:
+        """Give a row's weights and their past to the row `to`, or to none if that is 0."""
+        label: cython.Py_ssize_t
+        for label in range(self.labels if to != row else 0):
+            if to:
+                self._store(to * self.stride + label, self.weight(row, label))
+                if self.averaged:
+                    self._lags[to * self.stride + label] = self._lags[row * self.stride + label]
+            self.put(row, label, 0)
+
+    def settle(self, rows: cython.Py_ssize_t) -> None:
+        """Make the averaged weights of the first `rows` the live ones, and start a new average."""
+        row: cython.Py_ssize_t
+        label: cython.Py_ssize_t
+        for row in range(rows):
+            for label in range(self.labels):
+                self.put(row, label, self.mean(row, label))
+        self.steps = 0
 
     def _store(self, cell: cython.Py_ssize_t, weight: cython.double) -> cython.void:
         if self.precise:

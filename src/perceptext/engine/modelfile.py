@@ -23,6 +23,7 @@ VERSIONS = {
     "perceptron": 1,
     "averaged perceptron": 1,
     "checkpoint": 1,
+    "word lists": 1,
 }
 MAX_LABELS = 4096
 _SETTINGS = "perceptext"
@@ -88,7 +89,8 @@ class ModelFile:
         if _SETTINGS not in self._arrays:
             raise _foreign(name)
         checksum = self._arrays.pop("checksum", memoryview(b""))
-        self.require(checksum.tolist() == [_checksum(self._arrays)], "the checksum")
+        self.checksum = _checksum(self._arrays)
+        self.require(checksum.tolist() == [self.checksum], "the checksum")
         try:
             self._settings = json.loads(self._arrays[_SETTINGS].tobytes())
         except (ValueError, RecursionError):

@@ -1,5 +1,6 @@
 from perceptext.engine.index cimport Index
 from perceptext.engine.learner cimport Example, Learner
+from perceptext.engine.pruning cimport bar, peaks
 
 cdef class Weights:
     cdef readonly Index index
@@ -12,7 +13,14 @@ cdef class Weights:
 
 cdef class ByteWeights(Weights):
     cdef signed char[::1] _cells
+    cdef int[::1] _places
+    cdef readonly ByteWeights recent
+    cdef readonly int size
 
+    cpdef int find(self, unsigned long long key) noexcept
+    cdef int place(self, int row) noexcept nogil
+    cpdef int level(self, Py_ssize_t row, Py_ssize_t label) noexcept
+    cdef void put(self, Py_ssize_t row, Py_ssize_t label, double level) noexcept
     cdef int _get(self, Py_ssize_t cell) noexcept
     cdef void _set(self, Py_ssize_t cell, int level) noexcept
     cdef int fetch(self, unsigned long long[::1] keys, int[::1] rows, Py_ssize_t count) noexcept nogil

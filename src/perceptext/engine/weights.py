@@ -12,13 +12,22 @@ from typing import TYPE_CHECKING, Any, Self
 import cython
 
 from perceptext.engine.arrays import grown, zeros
-from perceptext.engine.index import Index
+from perceptext.engine.index import MAX_ROWS, Index
 from perceptext.engine.learner import Example, Learner
+
+if not cython.compiled:
+    from perceptext.engine.pruning import bar, peaks
 
 if TYPE_CHECKING:
     from perceptext.engine.modelfile import ModelFile
 
 Cell = cython.fused_type(cython.schar, cython.short)
+# Times a single bit, this has top six bits that tell which it was.
+DE_BRUIJN = cython.declare(cython.ulonglong, 0x03F79D71B4CB0A89)
+BIT_AT = cython.declare(cython.int[64], [0] * 64)
+for _bit in range(64):
+    BIT_AT[DE_BRUIJN << _bit >> 58 & 63] = _bit
+BYTE_LEVELS = 127
 MOST_BYTE_ROWS = 32767 // 128  # So many rows of `ByteWeights` add up within 16 bits.
 
 
@@ -55,27 +64,29 @@ class Weights:
         levels: cython.int,
         least: cython.double = 0,
         finest: cython.double = 0,
+        most: cython.Py_ssize_t = MAX_ROWS,
     ) -> Self:
         """Round the averaged weights to integers within ±`levels`, in units of `finest` or more.
 
-        Features are dropped if all their weights round to zero or are smaller than `least`.
+        Features are dropped if all their weights round to zero or are smaller than `least`, and
+        the lightest also where there are over `most`.
         """
-        peaks: cython.double[::1] = _peaks(learner, index.size)
+        sizes: cython.double[::1] = peaks(learner, index.size, False)
         row: cython.int
         label: cython.Py_ssize_t
         top: cython.double = 0
         for row in range(index.size):
-            top = max(top, peaks[row])
+            top = max(top, sizes[row])
         unit: cython.double = max(top / levels, finest) or 1
-        least = max(least, unit / 2)
+        least = max(least, unit / 2, bar(sizes, most) * (1 + 1e-12))
         kept: Index = Index()
         for row in range(1, index.size):
-            if peaks[row] >= least:
+            if sizes[row] >= least:
                 kept.add(index.key(row))
         weights: Weights = cls(kept, learner.labels, unit)
         start: cython.Py_ssize_t = 0
         for row in range(1, index.size):
-            if peaks[row] >= least:
+            if sizes[row] >= least:
                 start += weights.stride
                 for label in range(learner.labels):
                     weights._set(start + label, _nearest(learner.mean(row, label) / unit))
@@ -124,13 +135,66 @@ class Weights:
 
 
 class ByteWeights(Weights):
-    """Weights of 8 bits, so that more of them stay in the processor's cache. They never change."""
+    """Weights of 8 bits, so that more of them stay in the processor's cache. They never change.
+
+    Amended ones share their cells with the original, and hold what differs in `recent`, whose rows
+    they number from -1 down. `size` is the number of rows that they would have when `merged`.
+    """
 
     CODE = "b"
 
-    def __init__(self, index: Index, labels: cython.Py_ssize_t, unit: cython.double) -> None:
+    def __init__(
+        self, index: Index, labels: cython.Py_ssize_t, unit: cython.double, cells: Any = None
+    ) -> None:
         super().__init__(index, labels, unit)
-        self._cells = zeros("b", index.size * self.stride)
+        self._cells = zeros("b", index.size * self.stride) if cells is None else cells
+        self.recent: Any = None
+        self.size, self._places = index.size, zeros("i", 1)
+
+    def under(self, recent: ByteWeights, places: cython.int[::1], size: cython.int) -> ByteWeights:
+        """Return these cells with other recent rows, each of which has its place among `size`."""
+        result: ByteWeights = ByteWeights(self.index, self.labels, self.unit, self._cells)
+        result.recent, result._places, result.size = recent, places, size
+        return result
+
+    def merged(self) -> ByteWeights:
+        """Return the same weights with no recent rows."""
+        if self.recent is None:
+            return self
+        index: Index = Index.of(self.index.keys())
+        cells = zeros("b", self.size * self.stride)
+        cells[: len(self._cells)] = memoryview(self._cells)
+        row: cython.int
+        label: cython.Py_ssize_t
+        for row in range(1, self.recent.index.size):
+            index.add(self.recent.index.key(row))
+        result: ByteWeights = ByteWeights(index, self.labels, self.unit, cells)
+        for row in range(1, self.recent.index.size):
+            for label in range(self.labels):
+                result.put(self._places[row], label, self.recent.level(row, label))
+        return result
+
+    def arrays(self) -> dict[str, Any]:
+        return Weights.arrays(self.merged())
+
+    def find(self, key: cython.ulonglong) -> cython.int:
+        row: cython.int = 0 if self.recent is None else self.recent.index.find(key)
+        return -row if row else self.index.find(key)
+
+    def place(self, row: cython.int) -> cython.int:
+        """Return the number that a row would have when `merged`."""
+        return row if row >= 0 else self._places[-row]
+
+    def level(self, row: cython.Py_ssize_t, label: cython.Py_ssize_t) -> cython.int:
+        if row < 0:
+            return self.recent._cells[label - row * self.stride]
+        return self._cells[row * self.stride + label]
+
+    def put(
+        self, row: cython.Py_ssize_t, label: cython.Py_ssize_t, level: cython.double
+    ) -> cython.void:
+        """Set a cell of weights that are not yet in use, as nearly as it allows."""
+        self._cells[row * self.stride + label] = _nearest(max(-127.0, min(level, 127.0)))
 
     def _get(self, cell: cython.Py_ssize_t) -> cython.int:
         return self._cells[cell]
@@ -155,6 +219,9 @@ class ByteWeights(Weights):
         for at in range(count):
             start: cython.Py_ssize_t = rows[at] * self.stride
             touched ^= self._cells[start] ^ self._cells[start + self.labels - 1]
+        for at in range(0 if self.recent is None else count):
+            row: cython.int = self.recent.index.find(keys[at])
+            rows[at] = -row if row else rows[at]
         return touched
 
     def add_rows(
@@ -175,6 +242,10 @@ class ByteWeights(Weights):
             done += _add_block(self, rows, start, stop, sums, to, done, 8)
         while done < self.stride:
             done += _add_block(self, rows, start, stop, sums, to, done, 1)
+        at: cython.Py_ssize_t
+        for at in range(start, start if self.recent is None else stop):
+            for done in range(self.stride if rows[at] < 0 else 0):
+                sums[to + done] += self.recent._cells[done - rows[at] * self.stride]
 
 
 class ShortWeights(Weights):
@@ -277,7 +348,8 @@ def _add_block(
         sums[lane] = out[to + first + lane]
     for at in range(start, stop):
         cell: cython.Py_ssize_t = rows[at] * weights.stride + first
-        if cell >= 0:  # Without a test here, GCC fuses two rounds and then fails to vectorise them.
+        # This skips recent rows. Without a test, GCC fuses two rounds and fails to vectorise them.
+        if cell >= 0:
             for lane in range(width):
                 sums[lane] += weights._cells[cell + lane]
     for lane in range(width):
@@ -311,24 +383,12 @@ def _score_block(
     for at in range(start, min(start + 32, example.size)):
         cell: cython.Py_ssize_t = example.rows[at] * weights.stride + first
         value: cython.short = cython.cast(cython.short, example.values[at])
-        if value:  # As above, for GCC.
+        if value:  # A test helps GCC, as above.
             for lane in range(width):
                 sums[lane] += value * weights._cells[cell + lane]
     for lane in range(width):
         scores[first + lane] += sums[lane]
     return width
-
-
-@cython.cfunc
-def _peaks(learner: Learner, rows: cython.Py_ssize_t) -> cython.double[::1]:
-    """Return the size of each row's largest averaged weight."""
-    peaks: cython.double[::1] = zeros("d", rows)
-    row: cython.Py_ssize_t
-    label: cython.Py_ssize_t
-    for row in range(rows):
-        for label in range(learner.labels):
-            peaks[row] = max(peaks[row], abs(learner.mean(row, label)))
-    return peaks
 
 
 @cython.cfunc
@@ -348,15 +408,16 @@ def _unpack(
     count: cython.Py_ssize_t = len(levels)
     used: cython.Py_ssize_t = 0
     row: cython.Py_ssize_t
+    first: cython.Py_ssize_t
     byte: cython.Py_ssize_t
     for row in range(1, weights.index.size):
-        for byte in range(mask_bytes):
-            mask: cython.uint = masks[(row - 1) * mask_bytes + byte]
+        for first in range(0, mask_bytes, 8):
+            mask: cython.ulonglong = 0
+            for byte in range(min(first + 8, mask_bytes) - 1, first - 1, -1):
+                mask = mask << 8 | masks[(row - 1) * mask_bytes + byte]
             while mask:
-                lowest: cython.uint = mask & (mask ^ mask - 1)
-                label: cython.Py_ssize_t = 8 * byte + (
-                    4 * (lowest & 0xF0 != 0) + 2 * (lowest & 0xCC != 0) + (lowest & 0xAA != 0)
-                )
+                lowest: cython.ulonglong = mask & (mask ^ mask - 1)
+                label: cython.Py_ssize_t = 8 * first + BIT_AT[lowest * DE_BRUIJN >> 58 & 63]
                 if label >= weights.labels or used == count:
                     return False
                 cells[row * weights.stride + label] = levels[used]  # type: ignore[index]

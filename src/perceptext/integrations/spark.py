@@ -83,6 +83,7 @@ def train_tagger(
     clusters: Mapping[str, str] | None = None,
     lexicon: Mapping[str, str | Iterable[str]] | None = None,
     tokenizer: str | None = None,
+    max_features: int | None = None,
     partitions: int | None = None,
     progress: "Progress | None" = None,
 ) -> "Tagger":
@@ -90,7 +91,7 @@ def train_tagger(
     from perceptext.tagger.model import Tagger
     from perceptext.tagger.task import TaggerTask
 
-    task = TaggerTask.new(seed, clusters, lexicon, tokenizer)
+    task = TaggerTask.new(seed, clusters, lexicon, tokenizer, max_features)
     strings = types.ArrayType(types.StringType())
     rows = df.select(_column(df, words_column, strings), _column(df, tags_column, strings))
     return Tagger(*_train(task, rows, _tagged_sentences, epochs, partitions, progress))

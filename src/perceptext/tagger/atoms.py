@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import cython
 
 from perceptext.engine.arrays import grown, zeros
+from perceptext.tagger.casing import ONE_CASE, Casing
 from perceptext.tagger.counts import TAG_BITS, TagCounts
 from perceptext.tagger.schema import Atom
 from perceptext.text.texts import Texts, Tokens
@@ -17,6 +18,7 @@ if not cython.compiled:
         INVISIBLE,
         LETTER,
         MARK,
+        SPACE,
         SYMBOL,
         TRAITS,
         UNSTABLE,
@@ -24,7 +26,7 @@ if not cython.compiled:
     )
 
 if TYPE_CHECKING:
-    from perceptext.tagger.lexicon import Lexicon
+    from perceptext.tagger.state import TaggerState
 
 EDGE = cython.declare(cython.Py_ssize_t, 32)  # Of a long word we read this much at each end.
 EM_DASH = cython.declare(cython.uint, 0x2014)
@@ -33,6 +35,7 @@ ELLIPSIS = cython.declare(cython.uint, 0x2026)
 
 # These entries stand for no word.
 HISTORY_ENTRY, BEFORE_ENTRY, AFTER_ENTRY, FIRST_ENTRY = range(4)
+_AT_EDGES = (Atom.WORD, Atom.TAGS, Atom.TOP_TAG, Atom.SHAPE, Atom.CASE, Atom.CASE_AND_SHAPE)
 NEW_WORD = 1 << 32  # The value of the atom TAGS for a word that training never saw.
 
 WORD = cython.declare(cython.int, Atom.WORD)
@@ -51,14 +54,27 @@ PREFIX_1 = cython.declare(cython.int, Atom.PREFIX_1)
 SUFFIXES = cython.declare(cython.int[5], [Atom[f"SUFFIX_{size}"] for size in range(1, 6)])
 SHAPE_AND_TAGS = cython.declare(cython.int, Atom.SHAPE_AND_TAGS)
 SHAPE_AND_HINT = cython.declare(cython.int, Atom.SHAPE_AND_HINT)
+CASE = cython.declare(cython.int, Atom.CASE)
+ODDS = cython.declare(cython.int, Atom.ODDS)
+_WITH_CASE = [atom for atom in Atom if atom.name.startswith("CASE_AND_")]
+JOINED = cython.declare(cython.int[6], _WITH_CASE)
+JOINED_WITH = cython.declare(cython.int[6], [Atom[atom.name[9:]] for atom in _WITH_CASE])
 BIAS = cython.declare(cython.int, Atom.BIAS)
 COLUMN = cython.declare(cython.int, Atom.COLUMN)
 _NEW_WORD = cython.declare(cython.ulonglong, NEW_WORD)
 _ONE_TAG = cython.declare(cython.uint, (1 << TAG_BITS) - 1)
+_ALL_TAGS = cython.declare(cython.uint, (1 << 3 * TAG_BITS) - 1)
+_SURE = cython.declare(cython.uint, 3 << 3 * TAG_BITS)
+_ONE_CASE = cython.declare(cython.int, ONE_CASE)
+CAPITALS_SHIFT = 3  # Above a word's casing in CASE: 0 no letter, 1 none, 2 the first, 3 all.
+_CAPITALS_SHIFT = cython.declare(cython.int, CAPITALS_SHIFT)
 
 
 class Spelling:
-    """Reduces a word to `folded[:length]`, so that typographic variants are tagged alike."""
+    """Reduces a word to `folded[:length]`, so that typographic variants are tagged alike.
+
+    A word that is hyphenated over a line end reads as it would on one line.
+    """
 
     def __init__(self) -> None:
         self.folded, self._cased = zeros("I", 6 * EDGE), zeros("I", 6 * EDGE)
@@ -75,11 +91,15 @@ class Spelling:
     def read(self, texts: Texts, start: cython.Py_ssize_t, stop: cython.Py_ssize_t) -> cython.void:
         length: cython.Py_ssize_t = 0
         at: cython.Py_ssize_t = start
+        broken: cython.bint = False
         while at < stop:
             code: cython.uint = texts.codes[at]
             traits: cython.uint = TRAITS[code] & UNSTABLE - 1  # Saved keys have no later flag.
             copies: cython.int = 3 if code == ELLIPSIS else 2 if EM_DASH <= code <= BAR else 1
-            while copies and not traits & INVISIBLE:
+            if traits & SPACE and not broken and at - start >= 3:
+                broken = texts.codes[at - 1] in (0x2D, 0xAD, 0x2010, 0x2011)
+                length -= broken and texts.codes[at - 1] != 0xAD
+            while copies and not traits & (INVISIBLE | (SPACE if broken else 0)):
                 self.folded[length], self._cased[length] = traits & FOLDED, traits
                 length += 1
                 copies -= 1
@@ -94,6 +114,14 @@ class Spelling:
 
     def form(self) -> cython.ulonglong:
         return hash_codes(self._cased, 0, self.length, 1)
+
+    def capitals(self) -> cython.int:
+        if not (self.length and self._cased[0] & LETTER):
+            return 0
+        if not self._cased[0] & UPPER:
+            return 1
+        ends_lower: cython.bint = self._cased[self.length - 1] & (LETTER | UPPER) == LETTER
+        return 2 if ends_lower or self.length == 1 else 3
 
     def shape(self) -> cython.ulonglong:
         """Return up to 8 ASCII bytes, such as "Xxx-dd": a class stands at most twice in a row."""
@@ -123,10 +151,13 @@ def _kind(traits: cython.uint) -> cython.uint:
 class Atoms:
     """Atom `a` of entry `e` is `values[e * width + a]`, and 0 where the word has no such atom.
 
-    In training, `counts` tell the tags of words that the lexicon lacks, leaving out `fold`.
+    In training, `counts` tell the tags of words that the lexicon lacks, leaving out `fold`. A
+    token's sentence must be `open`, since a capital says less in a title than in prose.
     """
 
-    def __init__(self, lexicon: "Lexicon", columns: int, counts: TagCounts | None = None) -> None:
+    def __init__(self, state: "TaggerState", counts: TagCounts | None = None) -> None:
+        lexicon, columns = state.lexicon, state.columns
+        self._casing, self._reads_case = Casing(), state.schema.reads_case()
         self._seen, self._clusters = lexicon.seen, lexicon.clusters
         self._hints, self._fixed = lexicon.hints, lexicon.fixed
         self._counts, self.fold = counts, -1
@@ -136,7 +167,7 @@ class Atoms:
         atom: cython.int
         entry: cython.int
         for entry in (BEFORE_ENTRY, AFTER_ENTRY):
-            for atom in (WORD, TAGS, TOP_TAG, SHAPE, *range(COLUMN, COLUMN + columns)):
+            for atom in (*_AT_EDGES, *range(COLUMN, COLUMN + columns)):
                 self.values[entry * self.width + atom] = mix(entry)
 
     def reserve(self, entries: cython.Py_ssize_t) -> cython.int:
@@ -145,9 +176,16 @@ class Atoms:
                 self.values = grown(self.values, entries * self.width)
         return 0
 
+    def open(
+        self, tokens: Tokens, start: cython.Py_ssize_t, stop: cython.Py_ssize_t
+    ) -> cython.void:
+        """Go to the sentence that has the tokens from `start` up to `stop`."""
+        if self._reads_case:
+            self._casing.read(tokens, start, stop)
+
     def key(self, tokens: Tokens, token: cython.Py_ssize_t) -> cython.ulonglong:
-        """Hash a token exactly as it is written, with its columns."""
-        key: cython.ulonglong = 0
+        """Hash a token exactly as it is written, with its casing and its columns."""
+        key: cython.ulonglong = self._casing.of(token) * 0x10001
         column: cython.Py_ssize_t
         for column in range(self.columns):
             key = mix(key ^ self._column(tokens, token, column))
@@ -167,6 +205,7 @@ class Atoms:
         self._affixes(base)
         self._look_up(base)
         self._cluster(base)
+        self._case(base, self._casing.of(token))
         column: cython.Py_ssize_t
         for column in range(self.columns):
             self.values[base + COLUMN + column] = self._column(tokens, token, column)
@@ -194,11 +233,13 @@ class Atoms:
 
     def _look_up(self, base: cython.Py_ssize_t) -> cython.void:
         fixed: cython.uint = self._fixed.get(self.values[base + FORM])
-        tags: cython.uint = fixed or self._tags(self.values[base + WORD])
+        odds: cython.uint = fixed | _SURE if fixed else self._odds(self.values[base + WORD])
+        tags: cython.uint = odds & _ALL_TAGS
         hint: cython.uint = self._hints.get(self.values[base + WORD])
         shape: cython.ulonglong = mix(self.values[base + SHAPE])
         self.values[base + FIXED_TAG] = fixed
         self.values[base + TAGS] = tags or _NEW_WORD
+        self.values[base + ODDS] = odds or _NEW_WORD
         self.values[base + TOP_TAG] = tags & _ONE_TAG or _NEW_WORD
         self.values[base + STEM] = 0 if tags else self._stem()
         self.values[base + HINT] = hint
@@ -215,10 +256,21 @@ class Atoms:
         self.values[base + CLUSTER_6] = path & 0x3F | 0x40 if path else 0
         self.values[base + CLUSTER_10] = path & 0x3FF | 0x400 if path else 0
 
-    def _tags(self, word: cython.ulonglong) -> cython.uint:
-        tags: cython.uint = self._seen.get(word)
-        if tags or self._counts is None:
-            return tags
+    def _case(self, base: cython.Py_ssize_t, casing: cython.int) -> cython.void:
+        """Where a whole sentence is in one case, it matters little which."""
+        capitals: cython.int = self._spelling.capitals()
+        capitals = min(capitals, 1) if casing & _ONE_CASE else capitals
+        self.values[base + CASE] = (capitals << _CAPITALS_SHIFT | casing) if capitals else 1
+        case: cython.ulonglong = mix(self.values[base + CASE])
+        at: cython.Py_ssize_t
+        for at in range(6):
+            other: cython.ulonglong = self.values[base + JOINED_WITH[at]]
+            self.values[base + JOINED[at]] = case ^ other if other else 0
+
+    def _odds(self, word: cython.ulonglong) -> cython.uint:
+        odds: cython.uint = self._seen.get(word)
+        if odds or self._counts is None:
+            return odds
         return self._counts.summary(word, self.fold)
 
     def _stem(self) -> cython.ulonglong:
@@ -227,9 +279,9 @@ class Atoms:
         at: cython.Py_ssize_t
         for at in range(length - 2, 0, -1):
             if self._spelling.folded[at] == 0x2D:
-                return _NEW_WORD | self._tags(self._spelling.part(at + 1, length))
+                return _NEW_WORD | self._odds(self._spelling.part(at + 1, length)) & _ALL_TAGS
         for at in range(length - 1, max(length - 4, (length - 1) // 2), -1):
-            top: cython.uint = self._tags(self._spelling.part(0, at)) & _ONE_TAG
+            top: cython.uint = self._odds(self._spelling.part(0, at)) & _ONE_TAG
             if top:
                 return self._spelling.part(at, length) ^ top
         return 0

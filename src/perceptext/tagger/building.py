@@ -15,7 +15,7 @@ from perceptext.tagger.results import ScoredToken, Span, Token
 from perceptext.tagger.state import TaggerState
 from perceptext.text.texts import Tokens
 
-KEPT = cython.declare(cython.Py_ssize_t, 1 << 13)  # Pairs; a power of 2.
+KEPT = cython.declare(cython.Py_ssize_t, 1 << 10)  # Pairs; a power of 2.
 LONGEST_KEPT = cython.declare(cython.Py_ssize_t, 20)
 _construct = cython.declare(object, tuple.__new__)
 

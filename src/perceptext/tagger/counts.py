@@ -4,6 +4,7 @@ A word's usual tags are a strong feature, but too good in training, where no wor
 each sentence is described by the counts of the other folds (jackknifing).
 
 A summary packs up to three tags, each plus one, in `TAG_BITS` bits each: the commonest lowest.
+The two bits above them grade the commonest's share.
 """
 
 from __future__ import annotations
@@ -17,12 +18,13 @@ from perceptext.engine.index import Index
 
 if not cython.compiled:
     from perceptext.engine.hashing import mix
+    from perceptext.engine.pruning import bar
 
 FOLDS = 10
 TAG_BITS = 10
 _TAG_BITS = cython.declare(cython.int, TAG_BITS)
 _RAREST_SHARE = cython.declare(cython.int, 20)  # A usual tag has 1/20 of the top tag's count.
-_MAX_CASES = cython.declare(cython.int, 1_000_000)  # Bounds the memory on an endless vocabulary.
+_MAX_CASES = cython.declare(cython.int, 2_000_000)  # Past this, the rarest words go.
 
 # A case is a word, a fold and a tag. A word's cases form a linked list, with these fields.
 FOLD = cython.declare(cython.int, 0)
@@ -32,27 +34,61 @@ NEXT = cython.declare(cython.int, 3)
 
 
 class TagCounts:
-    """Counts from different shards can be merged, and can be pickled."""
+    """A word that was met no more than `too_few` times counts as new.
 
-    def __init__(self, *exported: tuple[int, ...]) -> None:
+    Counts from different shards can be merged, and can be pickled.
+    """
+
+    def __init__(self, too_few: int = 0, *exported: tuple[int, ...]) -> None:
         self._words, self._cases = Index(), Index()
         self._first, self._fields = zeros("i", 64), zeros("i", 64)
-        self._sums = zeros("i", 1 << TAG_BITS)
+        self._sums, self.too_few = zeros("i", 1 << TAG_BITS), too_few
         for case in exported:
             self.add(case[0], case[1], case[2], case[3])
 
     def __reduce__(self) -> tuple[object, ...]:
-        return TagCounts, tuple(self._export())
+        return TagCounts, (self.too_few, *self._export())
 
     def merge(self, other: TagCounts) -> None:
         for word, fold, tag, count in other._export():
             self.add(word, fold, tag, count)
 
+    def limit(self, words: int) -> None:
+        """Raise `too_few` until at most that many words are known."""
+        self.too_few = max(self.too_few, int(bar(self._totals(), words) + 1e-3))
+
     def summaries(self) -> Iterator[tuple[int, int]]:
-        """Yield each word with its summary over all folds."""
+        """Yield each known word with its summary over all folds."""
         row: cython.int
         for row in range(1, self._words.size):
-            yield self._words.key(row), self._summarise(self._first[row], -1)
+            if summary := self._summarise(self._first[row], -1):
+                yield self._words.key(row), summary
+
+    def _totals(self) -> cython.double[::1]:
+        totals: cython.double[::1] = zeros("d", self._words.size)
+        row: cython.int
+        for row in range(1, self._words.size):
+            case: cython.int = self._first[row]
+            while case:
+                totals[row] += self._fields[case + COUNT]
+                case = self._fields[case + NEXT]
+        return totals
+
+    def _drop_rarest(self) -> cython.void:
+        """Forget the rarer half of the words. One that is met again starts from nothing."""
+        totals: cython.double[::1] = self._totals()
+        level: cython.double = bar(totals, self._words.size // 2)
+        kept: TagCounts = TagCounts()
+        row: cython.int
+        for row in range(1, self._words.size):
+            case: cython.int = self._first[row] if totals[row] > level else 0
+            while case:
+                fold, tag = self._fields[case + FOLD], self._fields[case + TAG]
+                kept.add(self._words.key(row), fold, tag, self._fields[case + COUNT])
+                case = self._fields[case + NEXT]
+        self._words, self._cases = kept._words, kept._cases
+        self._first, self._fields = kept._first, kept._fields
+        self.too_few = max(self.too_few, 1)
 
     def _export(self) -> list[tuple[int, ...]]:
         cases: list[tuple[int, ...]] = []
@@ -72,7 +108,7 @@ class TagCounts:
         case: cython.int = 4 * self._cases.find(key)
         if not case:
             if self._cases.size > _MAX_CASES:
-                return
+                self._drop_rarest()
             case = 4 * self._cases.add(key)
             row: cython.int = self._words.add(word)
             if case + 4 > len(self._fields):
@@ -91,6 +127,7 @@ class TagCounts:
 
     def _summarise(self, first: cython.int, left_out: cython.int) -> cython.uint:
         most: cython.int = 0
+        total: cython.longlong = 0
         case: cython.int = first
         while case:
             self._sums[self._fields[case + TAG]] = 0
@@ -99,12 +136,18 @@ class TagCounts:
         while case:
             if self._fields[case + FOLD] != left_out:
                 self._sums[self._fields[case + TAG]] += self._fields[case + COUNT]
+                total += self._fields[case + COUNT]
                 most = max(most, self._sums[self._fields[case + TAG]])
             case = self._fields[case + NEXT]
-        top: cython.int = self._take_top(first, 0)
+        if total <= self.too_few:
+            return 0
+        top: cython.uint = self._take_top(first, 0)
         second: cython.int = self._take_top(first, most // _RAREST_SHARE)
         third: cython.int = self._take_top(first, most // _RAREST_SHARE)
-        return top | max(second, third) << _TAG_BITS | min(second, third) << 2 * _TAG_BITS
+        share: cython.double = most / (total + 1.0)  # So that a few cases are never sure.
+        grade: cython.uint = (share > 0.65) + (share > 0.88) + (share > 0.98)
+        others: cython.uint = max(second, third) | min(second, third) << _TAG_BITS
+        return top | others << _TAG_BITS | grade << 3 * _TAG_BITS
 
     def _take_top(self, first: cython.int, least: cython.int) -> cython.int:
         """Clear the largest sum above `least`, and return its tag plus one; 0 if there is none."""

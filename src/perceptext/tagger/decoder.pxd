@@ -22,7 +22,7 @@ cdef class Decoder:
     cdef public double sharpness
     cdef bint _confident, _searching, _has_fixed
     cdef unsigned char[::1] _settled
-    cdef int _safe_lead, _contenders
+    cdef int _safe_lead, _contenders, _outside
     cdef Lattice _lattice
 
     cpdef void decode(self, Tokens tokens, bint confident) except *
@@ -37,4 +37,5 @@ cdef class Decoder:
     cdef int _fixed(self, Py_ssize_t at) noexcept nogil
     cdef int _best(self) noexcept nogil
     cdef double _chance(self, int label) noexcept nogil
-    cdef void _extend_paths(self, Py_ssize_t at) noexcept nogil
+    cdef void _extend_paths(self, Py_ssize_t token, Py_ssize_t at) noexcept nogil
+    cdef void _search(self, Py_ssize_t at) noexcept nogil

@@ -44,7 +44,7 @@ class Decoder:
     def __init__(self, state: TaggerState) -> None:
         self._weights, self._openers = state.weights, state.tagset.openers
         self.sharpness = state.sharpness
-        self._atoms = Atoms(state.lexicon, state.columns)
+        self._atoms = Atoms(state)
         self._features = FeatureKeys(self._atoms, state.templates(), WINDOW)
         self.labels, self.word_ids = zeros("i", 256), zeros("i", 256)
         self.confidences = zeros("d", 256)
@@ -65,6 +65,7 @@ class Decoder:
             self._numbers[label] = min(label, self._weights.labels - 1)
             self._ceilings[label] = HIGHEST if label < self._weights.labels else LOWEST  # Padding.
         self._lattice, self._searching = Lattice(self._openers), state.tagset.is_bio
+        self._outside = state.outside()
         self._sum_singles(BEFORE)
         self._sum_singles(AFTER)
 
@@ -84,6 +85,7 @@ class Decoder:
                 self._sentence(tokens.sentence_bounds[at], tokens.sentence_bounds[at + 1])
 
     def _sentence(self, first: cython.Py_ssize_t, end: cython.Py_ssize_t) -> cython.int:
+        self._atoms.open(self._tokens, first, end)
         if self._searching:
             self._lattice.start(end - first)
         token: cython.Py_ssize_t
@@ -96,7 +98,7 @@ class Decoder:
                 self._open_window(first, token, min(token + WINDOW, end), end)
             self.word_ids[token] = self._entries[at + 2]
             if self._searching:
-                self._extend_paths(at)
+                self._extend_paths(token, at)
             else:
                 self._choose(token, at, first)
         if self._searching:
@@ -128,7 +130,7 @@ class Decoder:
         for at in range(stop - start):
             self._guess(at)
             self._places[at] = size
-            if self._confident or self._searching or not self._settled[at]:
+            if not self._settled[at] or (self._confident and not self._searching):
                 self._features.focus(self._entries, at)
                 self._features.remember(self._guesses[at + 1], self._guesses[at])
                 size = self._features.joint(size)
@@ -141,6 +143,8 @@ class Decoder:
         fixed: cython.int = self._fixed(at)
         self._guesses[at + 2] = fixed if fixed >= 0 else self._best()
         self._settled[at] = fixed >= 0 or self._contenders == 1
+        if self._searching and (fixed >= 0 or self._guesses[at + 2] != self._outside):
+            self._settled[at] = False
 
     def _choose(
         self, token: cython.Py_ssize_t, at: cython.Py_ssize_t, first: cython.Py_ssize_t
@@ -189,7 +193,7 @@ class Decoder:
             self._features.focus(self._entries, at)
             self._features.remember(last, before_last)
             size: cython.Py_ssize_t = self._features.with_history(0)
-            self._weights.index.find_all(self._features.keys, self._history_rows, size)
+            self._weights.fetch(self._features.keys, self._history_rows, size)
             self._weights.add_rows(self._history_rows, 0, size, self._scores, 0)
             stop -= size
         self._weights.add_rows(self._rows, self._places[at], stop, self._scores, 0)
@@ -246,7 +250,17 @@ class Decoder:
         softmax(self._doubles, self._weights.labels, self.sharpness * self._weights.unit)
         return self._doubles[label]
 
-    def _extend_paths(self, at: cython.Py_ssize_t) -> cython.void:
+    def _extend_paths(self, token: cython.Py_ssize_t, at: cython.Py_ssize_t) -> cython.void:
+        self.confidences[token] = 1
+        if not self._settled[at]:
+            self._search(at)
+            return
+        self._lattice.settle(self._outside)
+        if self._confident:
+            self._sum_words(at)
+            self.confidences[token] = self._chance(self._outside)
+
+    def _search(self, at: cython.Py_ssize_t) -> cython.void:
         fixed: cython.int = self._fixed(at)
         slot: cython.Py_ssize_t
         label: cython.Py_ssize_t

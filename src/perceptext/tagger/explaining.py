@@ -5,7 +5,15 @@ from itertools import chain
 from typing import Any
 
 from perceptext.evaluation.explanation import Explanation, Reason
-from perceptext.tagger.atoms import AFTER_ENTRY, BEFORE_ENTRY, FIRST_ENTRY, NEW_WORD, Atoms
+from perceptext.tagger.atoms import (
+    AFTER_ENTRY,
+    BEFORE_ENTRY,
+    CAPITALS_SHIFT,
+    FIRST_ENTRY,
+    NEW_WORD,
+    Atoms,
+)
+from perceptext.tagger.casing import FIRST, ONE_CASE, TITLE_CASE
 from perceptext.tagger.counts import TAG_BITS
 from perceptext.tagger.inputs import add_sentence
 from perceptext.tagger.keys import FeatureKeys
@@ -15,6 +23,8 @@ from perceptext.tagger.state import TaggerState
 from perceptext.text.texts import Tokens, composed
 
 _MOST_REASONS = 12
+_GRADES = ("at times", "often", "mostly", "nearly always")  # Said of the first tag that is named.
+_CAPITALS = ("starts with no letter", "is in lower case", "has a capital", "is in capitals")
 _SUBJECTS = {
     -2: "the word two back",
     -1: "the previous word",
@@ -27,7 +37,7 @@ _SUBJECTS = {
 class Explainer:
     def __init__(self, state: TaggerState) -> None:
         self._state = state
-        self._atoms = Atoms(state.lexicon, state.columns)
+        self._atoms = Atoms(state)
         self._features = FeatureKeys(self._atoms, state.templates())
         self._templates = list(chain(*state.templates()))
         self._sentence: list[Any] = []  # Of `(word, *columns, tag, confidence)`.
@@ -68,6 +78,7 @@ class Explainer:
             tokens.compose()
         self._sentence, self._text = sentence, " ".join(word[0] for word in sentence)
         self._spans: list[tuple[int, int]] = []
+        self._atoms.open(tokens, 0, len(sentence))
         start = 0
         for at, (word, *_) in enumerate(sentence):
             self._atoms.describe(FIRST_ENTRY + at, tokens, at)
@@ -79,8 +90,8 @@ class Explainer:
     def _rows(self) -> list[list[int]]:
         """Return the weights of each template's feature for the token in focus."""
         weights = self._state.weights
-        self._features.every()
-        rows = map(weights.index.find, memoryview(self._features.keys))
+        self._features.write(self._features.count)
+        rows = map(weights.find, memoryview(self._features.keys))
         return [[weights.level(row, label) for label in range(weights.labels)] for row in rows]
 
     def _runner_up(self, rows: list[list[int]], chosen: int, last: int) -> int:
@@ -122,6 +133,11 @@ class Explainer:
             return f"{self._predicate(at, Atom[kind])} and {self._predicate(at, Atom[size[4:]])}"
         if atom in (Atom.TAGS, Atom.TOP_TAG):
             return self._usual_tags(value, "is usually" if atom == Atom.TAGS else "is most often")
+        if atom == Atom.ODDS:
+            grade = "" if value == NEW_WORD else _GRADES[value >> 3 * TAG_BITS]
+            return self._usual_tags(value, f"is {grade}")
+        if atom == Atom.CASE:
+            return _case(value)
         if kind == "PREFIX":
             return f"starts with {word.lower()[: int(size)]!r}"
         if kind == "SUFFIX":
@@ -142,3 +158,12 @@ class Explainer:
         numbers = [(summary >> shift * TAG_BITS) % (1 << TAG_BITS) for shift in range(3)]
         tags = self._state.tagset.tags
         return f"{verb} {' or '.join(tags[n - 1] for n in numbers if 0 < n <= len(tags))}"
+
+
+def _case(value: int) -> str:
+    if value & ONE_CASE:
+        capitals = "is in a sentence whose letters have one case"
+    else:
+        capitals = _CAPITALS[value >> CAPITALS_SHIFT]
+    place = " at the start" * bool(value >> CAPITALS_SHIFT and value & FIRST)
+    return capitals + place + " in a title" * bool(value & TITLE_CASE)

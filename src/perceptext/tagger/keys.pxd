@@ -5,7 +5,7 @@ from perceptext.tagger.atoms cimport Atoms
 @cython.final
 cdef class FeatureKeys:
     cdef readonly unsigned long long[::1] keys
-    cdef readonly Py_ssize_t count, joint_count, history_count
+    cdef readonly Py_ssize_t count, single_count, joint_count, history_count
     cdef Atoms _atoms
     cdef unsigned long long[::1] _factors
     cdef int[::1] _places, _slots, _starts
@@ -16,6 +16,6 @@ cdef class FeatureKeys:
     cdef Py_ssize_t singles(self, Py_ssize_t slot, Py_ssize_t base, Py_ssize_t size) noexcept nogil
     cdef Py_ssize_t joint(self, Py_ssize_t size) noexcept nogil
     cdef Py_ssize_t with_history(self, Py_ssize_t size) noexcept nogil
-    cpdef void every(self) noexcept nogil
+    cpdef void write(self, Py_ssize_t count) noexcept nogil
     cdef Py_ssize_t _combine(self, Py_ssize_t first, Py_ssize_t size) noexcept nogil
     cdef unsigned long long _term(self, Py_ssize_t part) noexcept nogil

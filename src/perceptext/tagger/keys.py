@@ -32,6 +32,7 @@ class FeatureKeys:
             sum(map(len, grouped[SLOTS:])),
             len(grouped[SLOTS + 1]),
         )
+        self.single_count = self.count - self.joint_count
         self.keys = zeros("Q", window * self.joint_count + self.count)
         self._bases = zeros("q", SLOTS + 1)  # The last is for the history, which is entry 0.
         self._starts = zeros("i", len(grouped) + 1)
@@ -76,13 +77,14 @@ class FeatureKeys:
     def with_history(self, size: cython.Py_ssize_t) -> cython.Py_ssize_t:
         return self._combine(self._starts[SLOTS + 1], size)
 
-    def every(self) -> cython.void:
-        """Write all `count` keys of the token, in the order of the templates."""
+    def write(self, count: cython.Py_ssize_t) -> cython.void:
+        """Write at least the token's first `count` keys, in the order of the templates."""
         size: cython.Py_ssize_t = 0
         slot: cython.Py_ssize_t
         for slot in range(SLOTS):
             size = self.singles(slot, self._bases[slot], size)
-        self.joint(size)
+        if count > size:
+            self.joint(size)
 
     def _combine(self, first: cython.Py_ssize_t, size: cython.Py_ssize_t) -> cython.Py_ssize_t:
         template: cython.Py_ssize_t

@@ -14,6 +14,7 @@ cdef class Lattice:
     cdef int label(self, Py_ssize_t slot, Py_ssize_t back) noexcept nogil
     cdef void offer(self, Py_ssize_t slot, double[::1] scores) noexcept nogil
     cdef void advance(self) noexcept nogil
+    cdef void settle(self, int label) noexcept nogil
     cdef void trace(self, int[::1] labels, Py_ssize_t first) noexcept nogil
     cdef void weigh(self, double sharpness, int[::1] labels, double[::1] confidences, Py_ssize_t first) noexcept nogil
     cdef void _spread(self, Py_ssize_t token, double sharpness) noexcept nogil

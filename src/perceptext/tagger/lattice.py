@@ -90,6 +90,16 @@ class Lattice:
                 )
         self._length += 1
 
+    def settle(self, label: cython.int) -> cython.void:
+        """In place of offers and `advance`: every path takes this label, at no cost."""
+        node: cython.Py_ssize_t = self._length * BEAM
+        edge: cython.Py_ssize_t
+        for edge in range(BEAM):
+            self._nodes[node + edge], self._backs[node + edge] = label if edge == 0 else -1, 0
+        for edge in range(BEAM * BEAM):
+            self._edges[node * BEAM + edge] = 0 if edge < self.size else NEVER
+        self._length, self.size = self._length + 1, 1
+
     def trace(self, labels: cython.int[::1], first: cython.Py_ssize_t) -> cython.void:
         """Write the best path into `labels`, from `first` on."""
         slot: cython.Py_ssize_t = 0
@@ -105,17 +115,21 @@ class Lattice:
         confidences: cython.double[::1],
         first: cython.Py_ssize_t,
     ) -> cython.void:
-        """Give each traced label the share of all paths that pass through it (forward-backward)."""
+        """Scale each confidence by the share of all paths that pass through the traced label.
+
+        This is the forward-backward method.
+        """
         token: cython.Py_ssize_t
         slot: cython.Py_ssize_t
         edge: cython.Py_ssize_t
         for token in range(self._length):
             self._spread(token, sharpness)
         for token in range(self._length - 1, -1, -1):
-            confidences[first + token] = 0
+            through: cython.double = 0
             for slot in range(BEAM):
                 if self._nodes[token * BEAM + slot] == labels[first + token]:
-                    confidences[first + token] += self._masses[token * BEAM + slot]
+                    through += self._masses[token * BEAM + slot]
+            confidences[first + token] *= through
             for slot in range(BEAM if token else 0):
                 share: cython.double = 0
                 for edge in range(BEAM):

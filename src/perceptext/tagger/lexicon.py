@@ -1,13 +1,17 @@
 """What a tagger knows about words apart from its weights."""
 
 from collections.abc import Iterable, Mapping
+from functools import cache
 from typing import Any, NamedTuple, Self
 
-from perceptext.engine.index import KeyMap
+from perceptext.engine import modelfile
+from perceptext.engine.keymap import KeyMap
 from perceptext.engine.modelfile import ModelFile
-from perceptext.errors import DataError
+from perceptext.errors import DataError, ModelFileError
+from perceptext.models import bundled_path
 from perceptext.tagger.atoms import Spelling
 
+SHARED_LISTS = "english-words"
 _LONGEST_PATH = 31
 _EMPTY = KeyMap()
 
@@ -32,7 +36,7 @@ class Lexicon(NamedTuple):
             path = int("1" + bits[:_LONGEST_PATH][::-1], 2)
             if paths.setdefault(folded, path) != path:
                 paths[form] = path
-        return self._replace(clusters=KeyMap(sorted(paths.items()), len(paths)))
+        return self._replace(clusters=KeyMap(paths.items()))
 
     def with_hints(self, hints: Mapping[str, str | Iterable[str]], composing: bool) -> Self:
         spelling = Spelling()
@@ -45,9 +49,7 @@ class Lexicon(NamedTuple):
             word: names.setdefault(", ".join(sorted(classes)), len(names) + 1)
             for word, classes in merged.items()
         }
-        return self._replace(
-            hints=KeyMap(sorted(numbers.items()), len(numbers)), hint_names=tuple(names)
-        )
+        return self._replace(hints=KeyMap(numbers.items()), hint_names=tuple(names))
 
     def with_fixed(
         self, tags: Mapping[str, str], labels: Mapping[str, int], composing: bool
@@ -63,17 +65,38 @@ class Lexicon(NamedTuple):
             fixed.append((spelling.keys(str(word), composing)[1], labels[tag] + 1))
         return self._replace(fixed=KeyMap(fixed))
 
-    def arrays(self) -> dict[str, Any]:
-        names = ("seen", "clusters", "hints", "fixed")
-        return {key: view for n in names for key, view in getattr(self, n).arrays(n).items()}
+    def stored(self, shared_lists: int | None = None) -> tuple[dict[str, Any], dict[str, Any]]:
+        """Return the settings and arrays for a model file."""
+        arrays = self.seen.arrays("seen") | self.fixed.arrays("fixed")
+        if shared_lists is not None:
+            return {"shared lists": shared_lists}, arrays
+        lists = self.clusters.arrays("clusters") | self.hints.arrays("hints")
+        return {"hint names": self.hint_names}, arrays | lists
 
     @classmethod
-    def read(cls, stored: ModelFile, labels: int) -> Self:
-        hint_names = tuple(stored.distinct("hint names", str))
-        return cls(
-            KeyMap.read(stored, "seen"),
-            KeyMap.read(stored, "clusters"),
-            KeyMap.read(stored, "hints", len(hint_names) + 1),
-            KeyMap.read(stored, "fixed", labels + 1),
-            hint_names,
+    def read(cls, stored: ModelFile, labels: int) -> "Lexicon":
+        if "shared lists" not in stored:
+            lists = _read_lists(stored)
+        else:
+            checksum, lists = _shared_lists()
+            if checksum != stored.setting("shared lists", int):
+                raise ModelFileError(
+                    f"{stored.name} is a copy of another release's bundled model, and lacks that "
+                    "release's word lists. Load it there, and `save` it to get a whole copy."
+                )
+        return lists._replace(
+            seen=KeyMap.read(stored, "seen"), fixed=KeyMap.read(stored, "fixed", labels + 1)
         )
+
+
+def _read_lists(stored: ModelFile) -> Lexicon:
+    names = tuple(stored.distinct("hint names", str))
+    hints = KeyMap.read(stored, "hints", len(names) + 1)
+    return Lexicon(clusters=KeyMap.read(stored, "clusters"), hints=hints, hint_names=names)
+
+
+@cache
+def _shared_lists() -> tuple[int, Lexicon]:
+    """The bundled English taggers have one copy of their clusters and hints, in memory too."""
+    stored = modelfile.load(bundled_path(SHARED_LISTS), "word lists")
+    return stored.checksum, _read_lists(stored)

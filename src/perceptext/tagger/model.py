@@ -54,6 +54,7 @@ class Tagger(Model[TaggerState]):
         clusters: Mapping[str, str] | None = None,
         lexicon: Mapping[str, str | Iterable[str]] | None = None,
         tokenizer: str | None = None,
+        max_features: int | None = None,
         checkpoint: StrPath | None = None,
         progress: "Progress | None" = None,
     ) -> Self:
@@ -61,8 +62,8 @@ class Tagger(Model[TaggerState]):
 
         `clusters` gives words their Brown paths, such as "0110". `lexicon` gives them any classes,
         such as possible tags or "city"; the tagger learns how far to trust those. `tokenizer` is
-        "english" or "generic", by default chosen from the words. With a `checkpoint` file, the
-        same call after a crash goes on where it stopped.
+        "english" or "generic", by default chosen from the words. `max_features` bounds the model's
+        size. With a `checkpoint` file, the same call after a crash goes on where it stopped.
         """
         from zlib import crc32
 
@@ -70,8 +71,8 @@ class Tagger(Model[TaggerState]):
         from perceptext.training import driver, local, shard
 
         driver.check_options(epochs=epochs)
-        task = TaggerTask.new(seed, clusters, lexicon, tokenizer)
-        origin = 0 if checkpoint is None else crc32(task.state.pack())
+        task = TaggerTask.new(seed, clusters, lexicon, tokenizer, max_features)
+        origin = 0 if checkpoint is None else crc32(task.state.pack(), max_features or 0)
         with shard.Shard(task, sentences) as examples:
             corpus = local.LocalCorpus(examples, checkpoint, origin)
             return cls(*driver.train(task, corpus, epochs, progress))
@@ -113,7 +114,7 @@ class Tagger(Model[TaggerState]):
             "tags": list(state.tagset.tags),
             "extra_columns": state.columns,
             "tokenizer": state.rules.language,
-            "features": state.weights.index.size - 1,
+            "features": state.weights.size - 1,
             "trained_words": state.trained_words,
             "known_words": len(state.lexicon.seen),
             "fixed_words": len(state.lexicon.fixed),

@@ -29,7 +29,7 @@ class Atom(IntEnum):
     SUFFIX_2 = 4
     CLUSTER_6 = 5  # The first bits of its cluster's path.
     FIXED_TAG = 6  # From the user's lexicon; no feature.
-    FORM = 7  # With its case.
+    CASE = 7  # Whether it has capitals, and how its sentence uses them.
     STEM = 8  # For a new word, the tags of a known word within it.
     HINT = 9  # Its entry in a lexicon given for training.
     CLUSTER = 10
@@ -46,7 +46,15 @@ class Atom(IntEnum):
     SHAPE_AND_TAGS = 21
     SHAPE_AND_HINT = 22
     BIAS = 23
-    COLUMN = 24  # The first extra column; the others follow.
+    FORM = 24  # With its case.
+    ODDS = 25  # Its usual tags, and how far the commonest leads.
+    CASE_AND_WORD = 26
+    CASE_AND_SHAPE = 27
+    CASE_AND_ODDS = 28
+    CASE_AND_HINT = 29
+    CASE_AND_CLUSTER = 30
+    CASE_AND_SUFFIX_3 = 31
+    COLUMN = 32  # The first extra column; the others follow.
 
 
 _HISTORY_PLACES = {"last_tag": 0, "last_two_tags": 1}
@@ -65,12 +73,25 @@ class Part(NamedTuple):
 Template: TypeAlias = tuple[Part, ...]
 
 
+def names_word(template: Template) -> bool:
+    """Say whether a template reads the very word that is being tagged."""
+    own = (Atom.WORD, Atom.FORM, Atom.CASE_AND_WORD)
+    return any(part.offset == 0 and part.place in own for part in template)
+
+
 class Schema(NamedTuple):
-    """A word whose best tag has the `safe_lead` does without the features of several words."""
+    """A word whose best tag has the `safe_lead` does without the features of several words.
+
+    Among BIO tags, that holds only for O, and only if the schema `settles_outside`.
+    """
 
     atom_ids: dict[str, int]
     templates: list[str]
     safe_lead: float
+    settles_outside: bool = False
+
+    def reads_case(self) -> bool:
+        return "case" in self.atom_ids
 
     def groups(self, columns: int, clustered: bool) -> list[list[Template]]:
         """Return the templates in the groups that the decoder treats differently.
@@ -154,4 +175,37 @@ VERSION_1 = Schema(
     50.0,
 )
 
-CURRENT = VERSION_1  # What a new tagger gets. Build on it with `_replace`.
+_NEW_NAMES = (
+    "case odds case_and_word case_and_shape case_and_odds case_and_hint case_and_cluster "
+    "case_and_suffix_3"
+)
+_REPLACED = {
+    *("form", "shape", "shape_and_tags", "shape_and_hint", "shape@-1", "shape@1"),
+    *("shape@-1 shape shape@1", "cluster_6@-1 cluster_6"),
+}
+# What a new tagger gets, unless it finds a few spans among many other words.
+CURRENT = Schema(
+    VERSION_1.atom_ids | {name: id for id, name in enumerate(_NEW_NAMES.split(), 40)},
+    [
+        *(template for template in VERSION_1.templates if template not in _REPLACED),
+        "case_and_shape@-1",
+        *_each(0, "odds case_and_word case_and_shape case_and_odds case_and_hint"),
+        "case_and_shape@1",
+        "case@-1 case case@1",
+    ],
+    40.0,
+)
+FOR_ENTITIES = CURRENT._replace(
+    templates=[
+        *CURRENT.templates,
+        *("shape", "shape@-1", "shape@1", "shape_and_tags", "shape@-1 shape shape@1"),
+        *_each(-2, "tags cluster"),
+        *_each(-1, "cluster_10 odds case_and_odds"),
+        *_each(0, "case_and_cluster case_and_suffix_3"),
+        *_each(1, "cluster_10 odds case_and_odds"),
+        *_each(2, "cluster"),
+        *("word@-1 case", "case word@1", "word@-2 word@-1 case", "case word@1 word@2"),
+        *("cluster_10@-1 case", "case cluster_10@1", "top_tag@-1 case_and_odds top_tag@1"),
+    ],
+    settles_outside=True,
+)

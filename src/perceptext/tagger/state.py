@@ -74,17 +74,23 @@ class TaggerState(NamedTuple):
         assert self.schema.fits_16_bits(self.columns)
         return self.schema.groups(self.columns, bool(self.lexicon.clusters))
 
-    def pack(self) -> bytes:
+    def outside(self) -> int:
+        """Return the label of O if a safe lead can settle it, and else -1."""
+        return self.tagset.labels.get("O", -1) if self.schema.settles_outside else -1
+
+    def pack(self, shared_lists: int | None = None) -> bytes:
+        """Given the checksum of the bundled word lists, the file names those and holds no copy."""
         settings, arrays = self.rules.stored()
-        settings |= self.schema.stored() | {
+        lexicon_settings, lexicon_arrays = self.lexicon.stored(shared_lists)
+        settings |= self.schema.stored() | lexicon_settings
+        settings |= {
             "tags": self.tagset.tags,
-            "hint names": self.lexicon.hint_names,
             "columns": self.columns,
             "sharpness": self.sharpness,
             "trained words": self.trained_words,
             "held out": self.held_out or {},
         }
-        arrays |= self.weights.arrays() | self.lexicon.arrays()
+        arrays |= self.weights.arrays() | lexicon_arrays
         return modelfile.pack("tagger", settings, arrays)
 
     def __reduce__(self) -> tuple[object, ...]:

@@ -1,4 +1,4 @@
-"""The tagger's side of training: what to count, how long to teach, and how to finish."""
+"""The tagger's side of training: what to count, what to hold back, and how to finish."""
 
 from array import array
 from collections import Counter
@@ -9,18 +9,21 @@ from math import isqrt
 from operator import index, itemgetter
 from typing import TypeAlias
 
+from perceptext.engine.amending import amended
 from perceptext.engine.calibration import Curve, fit_curve
-from perceptext.engine.index import KeyMap
-from perceptext.engine.weights import ByteWeights
+from perceptext.engine.keymap import KeyMap
+from perceptext.engine.weights import BYTE_LEVELS, ByteWeights
 from perceptext.errors import DataError
 from perceptext.evaluation.result import Evaluation
 from perceptext.evaluation.tally import Tally
 from perceptext.tagger.atoms import Spelling
 from perceptext.tagger.counts import FOLDS, TagCounts
+from perceptext.tagger.encoded import count_tags
 from perceptext.tagger.inputs import Sentence, checked_examples
-from perceptext.tagger.schema import MAX_COLUMNS
+from perceptext.tagger.regimen import Regimen, check_limit, usual_epochs
+from perceptext.tagger.schema import CURRENT, FOR_ENTITIES, MAX_COLUMNS
 from perceptext.tagger.state import TaggerState, check_size
-from perceptext.tagger.trainer import TaggerTrainer, count_tags
+from perceptext.tagger.trainer import TaggerTrainer
 from perceptext.tagger.worker import TaggerWorker
 from perceptext.text import NOT_GIVEN
 from perceptext.text.rules import TextRules
@@ -33,14 +36,10 @@ from perceptext.training.task import Outline, Plan, Progress
 Example: TypeAlias = tuple[int, Sentence]  # With its fold.
 
 BLOCK_WORDS = 400_000
-_ADAPTING_RATE = 0.1
 # On a corpus this large, features whose weights all stay below this are not worth their space.
 _LARGE_CORPUS = 500_000
 _LEAST_WEIGHT = 0.8
-_LEVELS = 127
-_EPOCHS = 8
-_FEW_WORDS = 2000  # So little takes more epochs to sink in.
-_MOST_STEPS = 20_000_000  # A corpus so large that it passes this needs fewer epochs.
+_SPARSE_SPANS = 2 / 3  # With O for this share of the words, spans are entities and not chunks.
 _HELD_ONE_IN, _LEAST_HELD, _MOST_HELD = 20, 50, 300  # Sentences.
 _MOST_REMEMBERED = 200_000
 _ENGLISH_WORDS = ("the", "and", "is", "of", "to", "was", "with")
@@ -48,11 +47,14 @@ _word_of, _tag_of = itemgetter(0), itemgetter(-1)
 
 
 class TaggerTask:
-    """The driver's `Task`. It goes on from a trained state in small steps, to spare the rest."""
+    """The driver's `Task`. It goes on from any state, to at most that many `features`."""
 
     last_epochs = 0
 
-    def __init__(self, state: TaggerState, seed: int, holds_back: bool = False) -> None:
+    def __init__(
+        self, state: TaggerState, seed: int, holds_back: bool = False, features: int | None = None
+    ) -> None:
+        self._features, self._reports = features and index(features), True
         self.state, self.seed, self.block_weight = state, index(seed), BLOCK_WORDS
         self._holds_back, self._chooses_rules, self._words = holds_back, False, 0
 
@@ -63,11 +65,13 @@ class TaggerTask:
         clusters: Mapping[str, str] | None,
         hints: Mapping[str, str | Iterable[str]] | None,
         tokenizer: str | None,
+        features: int | None = None,
         holds_back: bool = True,
     ) -> "TaggerTask":
+        check_limit(features)
         blank = TaggerState(rules=TextRules.current("generic" if tokenizer is None else tokenizer))
         lexicon = blank.lexicon.with_clusters(clusters or {}, True).with_hints(hints or {}, True)
-        task = cls(blank._replace(lexicon=lexicon), seed, holds_back)
+        task = cls(blank._replace(lexicon=lexicon), seed, holds_back, features)
         task._chooses_rules = tokenizer is None
         return task
 
@@ -114,9 +118,11 @@ class TaggerTask:
                 "Give at least two different tags, and check that they are in the last column."
             )
         self.state, self._words = self.state._replace(tagset=tagset, columns=columns), words
-        epochs = max(1, min(_EPOCHS * (1 if words > _FEW_WORDS else 3), _MOST_STEPS // words))
-        if not tagset.is_bio and not mixed:  # Reviews do the rest, but they do not mix the shards.
-            epochs = (epochs + 2) // 3
+        sparse = tagset.is_bio and whole.labels["O"] > _SPARSE_SPANS * words
+        if sparse and self.state.schema is CURRENT and not self.state.trained_words:
+            self.state = self.state._replace(schema=FOR_ENTITIES)
+        # Reviews do the work of most epochs, but they do not mix the shards.
+        epochs = usual_epochs(words, reviewed=not tagset.is_bio and not mixed)
         held = min(whole.examples // _HELD_ONE_IN, _MOST_HELD)
         return Plan(epochs, held if self._holds_back and held >= _LEAST_HELD else 0)
 
@@ -126,16 +132,26 @@ class TaggerTask:
             count_tags(counts, block, self.state)
         return counts
 
-    def trainers(self, survey: TagCounts) -> Callable[[], TaggerTrainer]:
-        rate = _ADAPTING_RATE if self.state.trained_words else 1.0
-        return partial(TaggerTrainer, self.state, survey, rate, self._words > self.block_weight)
+    def trainers(self, survey: TagCounts, epochs: int) -> Callable[[], TaggerTrainer]:
+        large = self._words > self.block_weight
+        regimen = Regimen.choose(self.state, self._words, epochs, self._features, large)
+        survey.limit(regimen.known_words)
+        return partial(TaggerTrainer, self.state, survey, regimen)
 
     def freeze(self, trainer: TaggerTrainer) -> TaggerState:
-        state = self.state
-        least = 0 if state.trained_words else _LEAST_WEIGHT * min(1, self._words / _LARGE_CORPUS)
-        seen = KeyMap(chain(trainer.counts.summaries(), state.lexicon.seen.items()))
+        state, most = self.state, trainer.regimen.features
+        if state.trained_words:
+            weights = amended(state.weights, trainer.index, trainer.learner, most)
+        else:
+            least = _LEAST_WEIGHT * min(1, self._words / _LARGE_CORPUS)
+            weights = ByteWeights.freeze(
+                trainer.index, trainer.learner, BYTE_LEVELS, least, most=most
+            )
+        seen = state.lexicon.seen.extended(trainer.counts.summaries())
+        if self._reports:
+            trainer.regimen.report(max(weights.size, trainer.index.size), trainer.counts.too_few)
         return state._replace(
-            weights=ByteWeights.freeze(trainer.index, trainer.learner, _LEVELS, least),
+            weights=weights,
             lexicon=state.lexicon._replace(seen=seen),
             rules=_rules_for(seen) if self._chooses_rules else state.rules,
             trained_words=state.trained_words + self._words,
@@ -156,11 +172,14 @@ class TaggerTask:
         if len(scored) >= _LEAST_HELD / 5:
             state, tally = calibrated(state, [sentence for _, sentence in scored])
             score = tally.result(unlearned=sum(map(self.weigh, held)) / self._words)
-        task = TaggerTask(state, self.seed)
+        task = TaggerTask(state, self.seed, features=self._features)
+        task._reports = False  # Any limit has been reported by now.
         with Shard(task, (sentence for _, sentence in held)) as shard:
             state = driver.train(task, LocalCorpus(shard))[0]
         numbers = score.numbers(state.labels) if score else None
-        return state._replace(trained_words=words, held_out=numbers), score
+        return state._replace(
+            weights=state.weights.merged(), trained_words=words, held_out=numbers
+        ), score
 
 
 def calibrated(state: TaggerState, sentences: list[Sentence]) -> tuple[TaggerState, Tally]:

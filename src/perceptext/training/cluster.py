@@ -47,6 +47,7 @@ class ClusterCorpus:
         """Later epochs count for more in the average of the mixed weights."""
         trainer = new()
         for epoch in range(epochs):
+            trainer.begin(epoch)
             start = mixing.pack_weights(trainer)
             mixing.mix(trainer, self.map(partial(_teach, new, start, holdout, epoch)), epoch + 1)
             if progress:

@@ -48,7 +48,7 @@ def train(
     survey, *others = corpus.map(partial(Shard.survey, holdout=holdout))
     while others:
         survey.merge(others.pop(0))
-    trainers = task.trainers(survey)
+    trainers = task.trainers(survey, epochs)
     del survey  # It may be as large as the weights.
     share = epochs / (epochs + task.last_epochs)
     state = task.freeze(corpus.teach(trainers, holdout, epochs, _part(progress, 0, share)))

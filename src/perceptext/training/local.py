@@ -64,6 +64,7 @@ def run_epochs(
         epoch, block = epochs[done // len(shard)], done % len(shard)
         if prepared is None:
             prepared = trainer.prepare(shard.taught(block, holdout))
+        trainer.begin(epoch)
         trainer.teach(prepared, epoch, Random(shard.task.seed, epoch, block))
         if len(shard) > 1:
             prepared = None

@@ -10,7 +10,8 @@ import cython
 from perceptext.engine import modelfile
 from perceptext.engine.arrays import zeros
 from perceptext.engine.index import Index
-from perceptext.engine.learner import Example, Learner, most_rows
+from perceptext.engine.learner import Example, Learner
+from perceptext.engine.pruning import bar
 from perceptext.engine.weights import ShortWeights
 from perceptext.training.task import Trainer
 
@@ -29,14 +30,19 @@ def pack_weights(trainer: Trainer) -> bytes:
 
 def load_weights(trainer: Trainer, packed: bytes) -> None:
     """Give an untrained trainer these weights."""
-    _put(trainer, _unpack(trainer, packed), trainer.learner, 1)
+    weights: ShortWeights = _unpack(trainer, packed)
+    _put(weights, _rows(trainer, weights, weights.index.size), trainer.learner, 1)
 
 
 def pack_changes(trainer: Trainer, start: bytes) -> bytes:
-    """Return how far the live weights lie from those that were loaded at the `start`."""
+    """Return how far the live weights lie from those that were loaded at the `start`.
+
+    A feature that the trainer has dropped counts as unchanged.
+    """
     learner: Learner = trainer.learner
     changes: Learner = Learner(trainer.index.size, learner.labels, averaged=False)
-    _put(trainer, _unpack(trainer, start), changes, -1)
+    weights: ShortWeights = _unpack(trainer, start)
+    _put(weights, _rows(trainer, weights, 0), changes, -1)
     row: cython.Py_ssize_t
     label: cython.Py_ssize_t
     for row in range(trainer.index.size):
@@ -46,16 +52,20 @@ def pack_changes(trainer: Trainer, start: bytes) -> bytes:
 
 
 def mix(trainer: Trainer, shards: list[bytes], steps: cython.int) -> None:
-    """Apply the shards' changes, and let the result count for `steps` in the average."""
+    """Apply the shards' changes, and let the result count for `steps` in the average.
+
+    Each shard has an equal share of the room that is left, for its heaviest new features.
+    """
     learner: Learner = trainer.learner
     index: Index = trainer.index
     sums: Learner = Learner(0, learner.labels, averaged=False)
     voters: Learner = Learner(0, learner.labels, averaged=False)
     row: cython.int
     label: cython.int
-    for packed in shards:
+    for done, packed in enumerate(shards):
         weights: ShortWeights = _unpack(trainer, packed)
-        rows: cython.int[::1] = _rows(trainer, weights)
+        share = (trainer.room - index.size) // (len(shards) - done)
+        rows: cython.int[::1] = _rows(trainer, weights, share)
         sums.reserve(index.size, 0)
         voters.reserve(index.size, 0)
         for row in range(1, weights.index.size):
@@ -84,21 +94,28 @@ def _unpack(trainer: Trainer, packed: bytes) -> ShortWeights:
     )
 
 
-def _rows(trainer: Trainer, weights: ShortWeights) -> cython.int[::1]:
-    """Return the trainer's row for each row of the weights, or 0 where it has no room."""
+def _rows(trainer: Trainer, weights: ShortWeights, most: int) -> cython.int[::1]:
+    """Return the trainer's row for each of the weights, or 0. The `most` heaviest may be new."""
     index: Index = trainer.index
-    most: cython.Py_ssize_t = most_rows(weights.labels)
     rows: cython.int[::1] = zeros("i", weights.index.size)
+    sizes: cython.double[::1] = zeros("d", weights.index.size)
     row: cython.int
+    label: cython.Py_ssize_t
     for row in range(1, weights.index.size):
-        key: cython.ulonglong = weights.index.key(row)
-        rows[row] = index.add(key) if index.size < most else index.find(key)
+        rows[row] = index.find(weights.index.key(row))
+        for label in range(0 if rows[row] else weights.labels):
+            sizes[row] = max(sizes[row], abs(weights.level(row, label)))
+    level: cython.double = bar(sizes, max(most, 0))
+    for row in range(1, weights.index.size):
+        if sizes[row] > level:
+            rows[row] = index.add(weights.index.key(row))
     trainer.learner.reserve(index.size, 0)
     return rows
 
 
-def _put(trainer: Trainer, weights: ShortWeights, learner: Learner, sign: cython.double) -> None:
-    rows: cython.int[::1] = _rows(trainer, weights)
+def _put(
+    weights: ShortWeights, rows: cython.int[::1], learner: Learner, sign: cython.double
+) -> None:
     row: cython.Py_ssize_t
     label: cython.Py_ssize_t
     for row in range(1, weights.index.size):

@@ -43,6 +43,10 @@ class Trainer(Protocol):
 
     index: Index
     learner: Learner
+    room: int  # The most rows that `index` may have in this epoch.
+
+    def begin(self, epoch: int) -> None:
+        """Drop features, if that is needed to leave room for a pass of this epoch."""
 
     def prepare(self, examples: list[Any]) -> Any:
         """Turn a block of examples into arrays of features."""
@@ -74,7 +78,7 @@ class Task(Protocol[E, S]):
 
     def survey(self, blocks: Iterable[list[E]]) -> Survey: ...
 
-    def trainers(self, survey: Any) -> Callable[[], Trainer]:
+    def trainers(self, survey: Any, epochs: int) -> Callable[[], Trainer]:
         """Return a function, which pickles, that makes an untrained trainer."""
 
     def freeze(self, trainer: Any) -> S: ...

@@ -1,0 +1,3 @@
+from perceptext.engine.index cimport Index
+from perceptext.engine.learner cimport Learner
+from perceptext.engine.weights cimport ByteWeights

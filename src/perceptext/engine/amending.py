@@ -1,0 +1,59 @@
+"""Add what was learned to finished weights, which stay as they are for those who use them."""
+
+import cython
+
+from perceptext.engine.arrays import zeros
+from perceptext.engine.index import Index
+from perceptext.engine.learner import Learner
+from perceptext.engine.weights import BYTE_LEVELS, ByteWeights
+
+_MOST_RECENT = 1 << 14  # Rows. Each amendment copies them, so past this they join the others.
+_SMALL_SHARE = 16  # Changes to under one row in this many are not worth a new unit.
+
+
+def amended(weights: ByteWeights, index: Index, changes: Learner, most: int) -> ByteWeights:
+    """Return the sum of the weights and the averaged changes, whose rows are those of `index`.
+
+    The time for a small change does not depend on the size of the weights.
+    """
+    fits = changes.labels == weights.labels and weights.size + index.size <= most
+    if not fits or _SMALL_SHARE * index.size > weights.size:
+        return _refrozen(weights.merged(), index, changes, most)
+    result: ByteWeights = _with_recent(weights, index, changes)
+    return result.merged() if result.recent.index.size > _MOST_RECENT else result
+
+
+def _refrozen(weights: ByteWeights, index: Index, changes: Learner, most: int) -> ByteWeights:
+    whole: Index = Index.of(weights.index.keys())
+    sums: Learner = Learner(whole.size + index.size, changes.labels, averaged=False)
+    weights.copy_to(sums)
+    row: cython.int
+    label: cython.Py_ssize_t
+    for row in range(1, index.size):
+        place: cython.int = whole.add(index.key(row))
+        for label in range(changes.labels):
+            sums.put(place, label, sums.weight(place, label) + changes.mean(row, label))
+    return ByteWeights.freeze(whole, sums, BYTE_LEVELS, finest=weights.unit, most=most)
+
+
+def _with_recent(weights: ByteWeights, index: Index, changes: Learner) -> ByteWeights:
+    """The rows that were recent stay so, and the changed ones join them."""
+    keys: Index = Index() if weights.recent is None else Index.of(weights.recent.index.keys())
+    row: cython.int
+    label: cython.Py_ssize_t
+    for row in range(1, index.size):
+        for label in range(changes.labels):
+            if abs(changes.mean(row, label)) >= weights.unit / 2:
+                keys.add(index.key(row))
+    recent: ByteWeights = ByteWeights(keys, weights.labels, weights.unit)
+    places: cython.int[::1] = zeros("i", keys.size)
+    size: cython.int = weights.size
+    for row in range(1, keys.size):
+        old: cython.int = weights.find(keys.key(row))
+        changed: cython.int = index.find(keys.key(row))
+        places[row] = weights.place(old) if old else size
+        size += old == 0
+        for label in range(weights.labels):
+            change: cython.double = changes.mean(changed, label) / weights.unit
+            recent.put(row, label, weights.level(old, label) + change)
+    return weights.under(recent, places, size)
