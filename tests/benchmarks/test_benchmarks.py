@@ -148,7 +148,7 @@ def is_core(module):
 
 
 def test_all_that_the_benchmarks_and_recipes_import_from_the_package_exists():
-    for path in [*ROOT.glob("benchmarks/**/*.py"), *ROOT.glob("recipes/*.py")]:
+    for path in [*ROOT.glob("benchmarks/**/*.py"), *ROOT.glob("recipes/**/*.py")]:
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.ImportFrom) and is_core(node.module or ""):
                 module = __import__(node.module, fromlist=[each.name for each in node.names])
