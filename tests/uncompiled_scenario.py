@@ -1,6 +1,7 @@
 """Run every task on a little data, and print all results and the digests of the saved models."""
 
 import hashlib
+import warnings
 from pathlib import Path
 
 from perceptext import AveragedPerceptron, Classifier, MailFilter, Perceptron, Tagger
@@ -10,6 +11,7 @@ from perceptext.integrations.nltk import word_tokenize
 
 TEXT = (
     "Dr. Zoë didn’t e-mail a@b.org—or did she?! See https://x.org/a?b=1 😀.\n\n日本語 costs $3.50"
+    "<br />Do experi-\nments (in ~/lab. Now) on COVID-19 &amp; Roe v. Wade.Then: 1) mix 2) bake"
 )
 TAGGED = [
     "The/DET dog/NOUN did/AUX n't/PART bark/VERB ./PUNCT",
@@ -50,6 +52,11 @@ for format in ("text", "jsonl", "conllu"):
 chunker = Tagger.train(sentences(CHUNKED))
 show(digest(chunker), chunker.spans([("A", "DT"), ("cat", "NN")]), word_tokenize(TEXT))
 finder = Tagger.train(sentences(["Dr./B-PER Zoë/I-PER did/O", "See/O 日本語/B-LOC", "she/B-PER"]))
+finder.learn(sentences(["at/O noon/B-TIME"]))
+sparse = sentences(["Ann/B-PER did/O not/O go/O ./O", "We/O saw/O Bo/B-PER Li/I-PER go/O by/O ./O"])
+with warnings.catch_warnings(action="ignore"):
+    pruned = Tagger.train(sparse, max_features=100)
+show(digest(pruned), pruned.tag_text("We saw Ann go by.", confidence=True))
 finder.save("saved.model")
 show(finder.spans(TEXT), finder.tag_text("Dr.\nZoë did. See", lines=True))
 for options in (["--format", "jsonl"], ["--spans", "--lines", "--format", "csv"]):

@@ -82,6 +82,14 @@ def test_clusters_or_a_lexicon_tell_the_tags_of_unseen_words(known):
     assert Tagger.train(sentences[:300]).evaluate(sentences[300:]).accuracy < 0.9
 
 
+def test_a_word_that_stands_alone_gets_its_commonest_tag():
+    tags = {f"w{n}": "ABC"[n % 3] for n in range(60)}
+    usual = [[pair] for pair in tags.items()] * 9
+    odd = [[(word, "ABC"["ABC".index(tag) - 1])] for word, tag in tags.items()]
+
+    assert Tagger.train(usual + odd).evaluate(usual).accuracy == 1
+
+
 def test_the_tokenizer_follows_the_language_and_is_saved():
     english = [[("I", "PRON"), ("do", "AUX"), ("n't", "PART")]]
     french = [[("Je", "PRON"), ("sais", "VERB")]]

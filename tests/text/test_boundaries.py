@@ -8,6 +8,7 @@ KINDS = {
     "citations": [
         "The court overruled Roe v. Wade in 2022. |Few were surprised.",
         "See Marbury v. The State for more.",
+        "It is 5 v. |Batteries are included.",
         "They crowned Henry V. |He was young.",
         "The claim arises under 42 U.S.C. § 1983 and 28 U.S.C. 1331. |It fails.",
         "See Fed. R. Civ. P. 12(b)(6) and 550 F. Supp. 2d 10 (9th Cir. 2001).",
@@ -19,6 +20,8 @@ KINDS = {
     ],
     "measures": [
         "Add 1 tsp. salt and 2 tbsp. Dijon mustard. |Stir well.",
+        "Add 2 tsp. |Stir well.",
+        "Weigh 8 oz. |Mix it in.",
         "add 1 tsp. salt and 8 fl. oz. milk",
         "Cut a 5 in. strip from 2 yd. of cloth, approx. half of it.",
         "The wall is 12 ft. |The gate is lower.",
@@ -77,6 +80,10 @@ KINDS = {
         "It rained in Paris.|Fans left.|Thanks.|See you.",
         "It opened in 2020.|Sales rose.",
         "Call fmt.Println(x) or use System.Console here.",
+        "We load it with pandas.DataFrame before that.",
+        "You can always use pathlib.Path for this.",
+        "Convert it to a torch.Tensor object first.",
+        "Use io.Reader here.",
     ],
     "headlines": [
         "Storm closes schools across the north\n|Bank raises rates again as prices climb\n"

@@ -103,7 +103,14 @@ def test_what_only_looks_like_them_is_split(split, text, words):
 @pytest.mark.parametrize("rules", LANGUAGES)
 @pytest.mark.parametrize(
     "word",
-    ["experi-\nments", "EXPERI- \r\n  MENTS", "experi\u00ad\nments", "in-\nterna-\ntional"],
+    [
+        "low-\ner",
+        "free-\ndom",
+        "experi-\nments",
+        "EXPERI- \r\n  MENTS",
+        "experi\u00ad\nments",
+        "in-\nterna-\ntional",
+    ],
 )
 def test_a_word_that_is_hyphenated_over_a_line_end_is_one_token(offsets, rules, word):
     assert offsets(f"two {word}.", rules) == [

@@ -106,7 +106,7 @@ class Features:
 
 
 def _unpickled(keys: bytes, importances: bytes, schema: Schema) -> Features:
-    return Features(Index.of(memoryview(keys).cast("Q")), bytearray(importances), schema)
+    return Features(Index.of(memoryview(bytearray(keys)).cast("Q")), bytearray(importances), schema)
 
 
 class Vectorizer:

@@ -16,11 +16,29 @@ def amended(weights: ByteWeights, index: Index, changes: Learner, most: int) -> 
 
     The time for a small change does not depend on the size of the weights.
     """
-    fits = changes.labels == weights.labels and weights.size + index.size <= most
-    if not fits or _SMALL_SHARE * index.size > weights.size:
+    if weights.size + index.size > most or _SMALL_SHARE * index.size > weights.size:
         return _refrozen(weights.merged(), index, changes, most)
     result: ByteWeights = _with_recent(weights, index, changes)
     return result.merged() if result.recent.index.size > _MOST_RECENT else result
+
+
+def widened(weights: ByteWeights, kin: list[list[int]]) -> ByteWeights:
+    """Add a label for each list of old ones. It starts just below their mean, or at 0 with none."""
+    weights = weights.merged()
+    wider: ByteWeights = ByteWeights(weights.index, weights.labels + len(kin), weights.unit)
+    row: cython.Py_ssize_t
+    label: cython.Py_ssize_t
+    other: cython.Py_ssize_t
+    for row in range(1, weights.size):
+        for label in range(weights.labels):
+            wider.put(row, label, weights.level(row, label))
+    for label, others in enumerate(kin, weights.labels):
+        for row in range(1, weights.size if others else 0):
+            total: cython.double = 0
+            for other in others:
+                total += weights.level(row, other)
+            wider.put(row, label, total / len(others) - 1)
+    return wider
 
 
 def _refrozen(weights: ByteWeights, index: Index, changes: Learner, most: int) -> ByteWeights:

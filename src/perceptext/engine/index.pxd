@@ -12,7 +12,6 @@ cdef class Index:
     cpdef unsigned long long key(self, int row) noexcept nogil
     cdef int _find(self, unsigned long long key) noexcept nogil
     cdef Py_ssize_t _slot(self, unsigned long long key) noexcept nogil
-    cdef void _append(self, Py_ssize_t slot, unsigned long long key) noexcept nogil
     cdef void _place(self, Py_ssize_t slot, int row) noexcept nogil
     cdef void _make_room(self, Py_ssize_t rows) except *
 

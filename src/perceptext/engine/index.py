@@ -30,24 +30,28 @@ class Index:
 
     def __init__(self, expected: cython.Py_ssize_t = 0) -> None:
         self.size = 1
-        self._keys = zeros("Q", 1)
+        self._keys = zeros("Q", 0)  # That of row `r` is at `r - 1`.
         self._make_room(expected + 1)
 
     @staticmethod
-    def of(keys: cython.const[cython.ulonglong][::1]) -> Index:
+    def of(keys: cython.ulonglong[::1]) -> Index:
         """Return the index whose `keys()` these are. Bad keys leave it with fewer rows.
 
-        They are bad if they repeat, or crowd together so that adding them would take for ever.
+        They are bad if they repeat, or crowd together so that adding them would take for ever. The
+        array is shared, and never written to.
         """
         index: Index = Index(len(keys))
+        index._keys = keys
         probes: cython.Py_ssize_t = 0
         at: cython.Py_ssize_t
         for at in range(len(keys)):
             slot: cython.Py_ssize_t = index._slot(keys[at])
             probes += (slot - (keys[at] >> index._shift << 2)) & (index._slots.shape[0] - 1)
             if index._slots[slot] or probes > 32 * len(keys):
+                index._keys = keys[:at]
                 break
-            index._append(slot, keys[at])
+            index._place(slot, index.size)
+            index.size += 1
         return index
 
     @staticmethod
@@ -59,10 +63,10 @@ class Index:
 
     def keys(self) -> memoryview:
         """Return the keys of rows 1 and up."""
-        return memoryview(self._keys)[1 : self.size]
+        return memoryview(self._keys)[: self.size - 1]
 
     def key(self, row: cython.int) -> cython.ulonglong:
-        return self._keys[row]
+        return self._keys[row - 1] & KEY_BITS
 
     def find(self, key: cython.ulonglong) -> cython.int:
         return self._find(key)
@@ -104,17 +108,14 @@ class Index:
         slot: cython.Py_ssize_t = self._slot(key)
         if self._slots[slot]:
             return self._slots[slot] & ROW_BITS
-        if self.size == self._keys.shape[0]:
+        if self.size > self._keys.shape[0]:
             with cython.gil:
                 self._make_room(self.size + 1)
             slot = self._slot(key)
-        self._append(slot, key)
-        return self.size - 1
-
-    def _append(self, slot: cython.Py_ssize_t, key: cython.ulonglong) -> cython.void:
-        self._keys[self.size] = key & KEY_BITS
+        self._keys[self.size - 1] = key & KEY_BITS
         self._place(slot, self.size)
         self.size += 1
+        return self.size - 1
 
     def _slot(self, key: cython.ulonglong) -> cython.Py_ssize_t:
         """Return the slot that holds the key, or else the empty one where it belongs."""
@@ -124,8 +125,8 @@ class Index:
         return slot
 
     def _place(self, slot: cython.Py_ssize_t, row: cython.int) -> cython.void:
-        self._slots[slot] = self._keys[row] | row
-        bit: cython.ulonglong = self._keys[row] >> self._shift - 4
+        self._slots[slot] = self.key(row) | row
+        bit: cython.ulonglong = self.key(row) >> self._shift - 4
         self._present[bit >> 6] |= cython.cast(cython.ulonglong, 1) << (bit & 63)
 
     def _make_room(self, rows: cython.Py_ssize_t) -> cython.void:
@@ -135,13 +136,13 @@ class Index:
         bits: cython.int = 6
         while 1 << (bits - 1) < rows:
             bits += 1
-        keys, slots = zeros("Q", 1 << (bits - 1)), zeros("Q", 1 << bits)
-        keys[: self.size] = memoryview(self._keys)[: self.size]
+        keys, slots = zeros("Q", (1 << (bits - 1)) - 1), zeros("Q", 1 << bits)
+        keys[: self.size - 1] = self.keys()
         self._present = zeros("Q", 1 << (bits - 4))
         self._keys, self._slots, self._shift = keys, slots, 66 - bits
         row: cython.int
         for row in range(1, self.size):
-            self._place(self._slot(self._keys[row]), row)
+            self._place(self._slot(self.key(row)), row)
 
 
 class Cache:

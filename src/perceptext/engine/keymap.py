@@ -44,13 +44,13 @@ class KeyMap:
         at: cython.Py_ssize_t
         for at in range(count):
             self._starts[(keys[at] >> self._shift) + 1] += 1
-            ordered &= at == 0 or keys[at - 1] <= keys[at]
+            ordered &= at == 0 or keys[at - 1] >> self._shift <= keys[at] >> self._shift
         for at in range(1, len(self._starts)):
             fullest = max(fullest, self._starts[at])
             self._starts[at] += self._starts[at - 1]
         if not ordered:
             self._keys, self._values = zeros("Q", count), zeros("I", count + 1)
-            free: cython.int[::1] = array("i", memoryview(self._starts))
+            free: cython.int[::1] = array("i", bytes(self._starts))
             for at in range(count):
                 to: cython.int = free[keys[at] >> self._shift]
                 self._keys[to], self._values[to + 1] = keys[at], values[at + 1]

@@ -404,7 +404,9 @@ def _unpack(
     weights: Weights, cells: Cell[::1], masks: cython.uchar[::1], levels: Cell[::1]
 ) -> cython.bint:
     """Spread the levels over the cells that the masks name, and say whether the two agreed."""
-    mask_bytes: cython.Py_ssize_t = (weights.labels + 7) // 8
+    labels: cython.Py_ssize_t = weights.labels  # Else each write to a cell would reload these.
+    stride: cython.Py_ssize_t = weights.stride
+    mask_bytes: cython.Py_ssize_t = (labels + 7) // 8
     count: cython.Py_ssize_t = len(levels)
     used: cython.Py_ssize_t = 0
     row: cython.Py_ssize_t
@@ -418,9 +420,9 @@ def _unpack(
             while mask:
                 lowest: cython.ulonglong = mask & (mask ^ mask - 1)
                 label: cython.Py_ssize_t = 8 * first + BIT_AT[lowest * DE_BRUIJN >> 58 & 63]
-                if label >= weights.labels or used == count:
+                if label >= labels or used == count:
                     return False
-                cells[row * weights.stride + label] = levels[used]  # type: ignore[index]
+                cells[row * stride + label] = levels[used]  # type: ignore[index]
                 used += 1
                 mask ^= lowest
     return used == count

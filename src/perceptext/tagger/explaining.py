@@ -1,6 +1,7 @@
 """Say in words which features decided a tag."""
 
 from array import array
+from collections import Counter
 from itertools import chain
 from typing import Any
 
@@ -18,7 +19,7 @@ from perceptext.tagger.counts import TAG_BITS
 from perceptext.tagger.inputs import add_sentence
 from perceptext.tagger.keys import FeatureKeys
 from perceptext.tagger.lattice import may_follow
-from perceptext.tagger.schema import HISTORY, REACH, Atom, Template
+from perceptext.tagger.schema import HISTORY, REACH, Atom
 from perceptext.tagger.state import TaggerState
 from perceptext.text.texts import Tokens, composed
 
@@ -57,13 +58,7 @@ class Explainer:
         if self._atom(position, Atom.FIXED_TAG):
             reasons = [Reason("your lexicon fixes its tag", 1.0, (self._spans[position],))]
         else:
-            votes = zip(
-                (row[labels[tag]] - row[rival] for row in rows), self._templates, strict=True
-            )
-            strongest = sorted(votes, key=lambda vote: -abs(vote[0]))[:_MOST_REASONS]
-            reasons = [
-                self._reason(template, position, vote) for vote, template in strongest if vote
-            ]
+            reasons = self._strongest(position, [row[labels[tag]] - row[rival] for row in rows])
         runner_up = self._state.tagset.tags[rival]
         return Explanation(
             self._text, tag, confidence, runner_up, tuple(reasons), self._spans[position]
@@ -106,13 +101,22 @@ class Explainer:
     def _atom(self, at: int, atom: int) -> int:
         return self._atoms.values[(FIRST_ENTRY + at) * self._atoms.width + atom]
 
-    def _reason(self, template: Template, position: int, vote: int) -> Reason:
-        """Its weight is in log odds against the runner-up."""
-        phrases = [self._phrase(position, offset, atom) for offset, atom, _ in template]
-        places = [position + offset for offset, _, _ in template if offset != HISTORY]
-        spans = tuple(self._spans[at] for at in places if 0 <= at < len(self._spans))
-        weight = vote * self._state.weights.unit * self._state.sharpness
-        return Reason(", and ".join(phrases), weight, spans)
+    def _strongest(self, position: int, votes: list[int]) -> list[Reason]:
+        """Weights are in log odds against the runner-up. Features that read alike count as one."""
+        totals: Counter[tuple[str, tuple[tuple[int, int], ...]]] = Counter()
+        for template, vote in zip(self._templates, votes, strict=True):
+            if vote:
+                phrases = [self._phrase(position, offset, atom) for offset, atom, _ in template]
+                places = [position + offset for offset, _, _ in template if offset != HISTORY]
+                spans = tuple(self._spans[at] for at in places if 0 <= at < len(self._spans))
+                totals[", and ".join(phrases), spans] += vote
+        strongest = sorted(totals.items(), key=lambda total: -abs(total[1]))[:_MOST_REASONS]
+        unit, sharpness = self._state.weights.unit, self._state.sharpness
+        return [
+            Reason(text, vote * unit * sharpness, spans)
+            for (text, spans), vote in strongest
+            if vote
+        ]
 
     def _phrase(self, position: int, offset: int, atom: int) -> str:
         if offset == HISTORY:
@@ -162,8 +166,11 @@ class Explainer:
 
 def _case(value: int) -> str:
     if value & ONE_CASE:
-        capitals = "is in a sentence whose letters have one case"
-    else:
-        capitals = _CAPITALS[value >> CAPITALS_SHIFT]
-    place = " at the start" * bool(value >> CAPITALS_SHIFT and value & FIRST)
-    return capitals + place + " in a title" * bool(value & TITLE_CASE)
+        verb = "opens" if value & FIRST else "is in"
+        return f"{verb} a sentence of one letter case"
+    first = " as the first word" * bool(value >> CAPITALS_SHIFT and value & FIRST)
+    return (
+        _CAPITALS[value >> CAPITALS_SHIFT]
+        + first
+        + " among many capitals" * bool(value & TITLE_CASE)
+    )

@@ -5,6 +5,7 @@ from typing import NamedTuple, Self
 
 from perceptext.engine.pruning import most_rows
 from perceptext.errors import DataError, check_count
+from perceptext.tagger.schema import Atom, Template
 from perceptext.tagger.state import TaggerState
 
 _EPOCHS = 8
@@ -12,7 +13,8 @@ _FEW_WORDS = 2000  # So little takes more epochs to sink in.
 _MOST_STEPS = 20_000_000  # A corpus so large that it passes this needs fewer epochs.
 _REVIEWS = 4
 _MOST_REVIEWED = 10_000_000  # Words. More bring enough hard cases of their own.
-_MOST_FOCUS = 12
+_MOST_FOCUS, _ALONE = 12, 1.5
+_OWN_WORD = (Atom.WORD, Atom.FORM, Atom.CASE_AND_WORD)
 _WORDS_PER_COMMON_FEATURE, _MOST_COMMON = 60, 150_000
 _FEATURES_PER_KNOWN_WORD = 2
 _MOST_FEATURES = 4_000_000  # Training holds twice as many, in an index with room to double.
@@ -35,7 +37,8 @@ class Regimen(NamedTuple):
     """How to train.
 
     A `focus` above 1 keeps a lesson to its own words: features that name the word take steps that
-    many times as large, the others as much smaller, and the margin narrows.
+    many times as large, and the others as much smaller. The margin narrows for words that were
+    right already.
     """
 
     epochs: int
@@ -57,6 +60,12 @@ class Regimen(NamedTuple):
         usual = max(most_rows(len(state.labels)) // 2, state.weights.size * 9 // 8)
         reviews = _REVIEWS if words <= _MOST_REVIEWED else 0
         return cls(epochs, reviews, focus, min(common, _MOST_COMMON), features or usual, large)
+
+    def share(self, template: Template) -> float:
+        """Return the size of this template's steps. The word alone carries over to any context."""
+        if not any(part.offset == 0 and part.place in _OWN_WORD for part in template):
+            return 1 / self.focus
+        return self.focus if template[1:] else 1 + _ALONE * (self.focus - 1)
 
     @property
     def known_words(self) -> int:

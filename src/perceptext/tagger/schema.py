@@ -73,12 +73,6 @@ class Part(NamedTuple):
 Template: TypeAlias = tuple[Part, ...]
 
 
-def names_word(template: Template) -> bool:
-    """Say whether a template reads the very word that is being tagged."""
-    own = (Atom.WORD, Atom.FORM, Atom.CASE_AND_WORD)
-    return any(part.offset == 0 and part.place in own for part in template)
-
-
 class Schema(NamedTuple):
     """A word whose best tag has the `safe_lead` does without the features of several words.
 

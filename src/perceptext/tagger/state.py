@@ -40,6 +40,11 @@ class TagSet:
         check_size(result.tags)
         return result
 
+    def kin(self, tag: str) -> list[int]:
+        """Return the labels that open a span if this tag does, or go on with one if it does."""
+        marked = self.is_bio and tag[:2] in ("B-", "I-")
+        return [label for label, other in enumerate(self.tags) if marked and other[:2] == tag[:2]]
+
 
 def check_size(tags: set[str] | tuple[str, ...]) -> None:
     if len(tags) > MAX_TAGS:

@@ -9,7 +9,7 @@ from math import isqrt
 from operator import index, itemgetter
 from typing import TypeAlias
 
-from perceptext.engine.amending import amended
+from perceptext.engine.amending import amended, widened
 from perceptext.engine.calibration import Curve, fit_curve
 from perceptext.engine.keymap import KeyMap
 from perceptext.engine.weights import BYTE_LEVELS, ByteWeights
@@ -22,7 +22,7 @@ from perceptext.tagger.encoded import count_tags
 from perceptext.tagger.inputs import Sentence, checked_examples
 from perceptext.tagger.regimen import Regimen, check_limit, usual_epochs
 from perceptext.tagger.schema import CURRENT, FOR_ENTITIES, MAX_COLUMNS
-from perceptext.tagger.state import TaggerState, check_size
+from perceptext.tagger.state import TaggerState, TagSet, check_size
 from perceptext.tagger.trainer import TaggerTrainer
 from perceptext.tagger.worker import TaggerWorker
 from perceptext.text import NOT_GIVEN
@@ -41,6 +41,7 @@ _LARGE_CORPUS = 500_000
 _LEAST_WEIGHT = 0.8
 _SPARSE_SPANS = 2 / 3  # With O for this share of the words, spans are entities and not chunks.
 _HELD_ONE_IN, _LEAST_HELD, _MOST_HELD = 20, 50, 300  # Sentences.
+_BRIEF_LESSON, _MOST_REPEATS = 200, 8  # Words; times.
 _MOST_REMEMBERED = 200_000
 _ENGLISH_WORDS = ("the", "and", "is", "of", "to", "was", "with")
 _word_of, _tag_of = itemgetter(0), itemgetter(-1)
@@ -54,7 +55,7 @@ class TaggerTask:
     def __init__(
         self, state: TaggerState, seed: int, holds_back: bool = False, features: int | None = None
     ) -> None:
-        self._features, self._reports = features and index(features), True
+        self._features, self._outermost = features and index(features), True
         self.state, self.seed, self.block_weight = state, index(seed), BLOCK_WORDS
         self._holds_back, self._chooses_rules, self._words = holds_back, False, 0
 
@@ -85,8 +86,8 @@ class TaggerTask:
             tags.discard(NOT_GIVEN)
             check_size(tags)
             # Folds are ever longer runs, as a new document is what brings new words. A copy must
-            # share its original's fold, or none of its words would ever seem new.
-            key, fold = hash(tuple(sentence)), isqrt(number) % FOLDS
+            # share its original's fold, whatever its tags, or its words would never seem new.
+            key, fold = hash(tuple(map(_word_of, sentence))), isqrt(number) % FOLDS
             remember = folds.setdefault if len(folds) < _MOST_REMEMBERED else folds.get
             yield remember(key, fold), sentence
 
@@ -117,7 +118,7 @@ class TaggerTask:
                 f"Every word has the tag {tagset.tags[0]!r}, so there is nothing to learn. "
                 "Give at least two different tags, and check that they are in the last column."
             )
-        self.state, self._words = self.state._replace(tagset=tagset, columns=columns), words
+        self.state, self._words = _with_tags(self.state, tagset)._replace(columns=columns), words
         sparse = tagset.is_bio and whole.labels["O"] > _SPARSE_SPANS * words
         if sparse and self.state.schema is CURRENT and not self.state.trained_words:
             self.state = self.state._replace(schema=FOR_ENTITIES)
@@ -148,7 +149,7 @@ class TaggerTask:
                 trainer.index, trainer.learner, BYTE_LEVELS, least, most=most
             )
         seen = state.lexicon.seen.extended(trainer.counts.summaries())
-        if self._reports:
+        if self._outermost:
             trainer.regimen.report(max(weights.size, trainer.index.size), trainer.counts.too_few)
         return state._replace(
             weights=weights,
@@ -167,19 +168,46 @@ class TaggerTask:
         progress: Progress | None,
     ) -> tuple[TaggerState, Evaluation | None]:
         if not held:
-            return state, None
-        score, words = None, state.trained_words
+            brief = self.state.trained_words and self._words <= _BRIEF_LESSON and self._outermost
+            return (self._insisted(state, sample) if brief else state), None
+        score = None
         if len(scored) >= _LEAST_HELD / 5:
             state, tally = calibrated(state, [sentence for _, sentence in scored])
             score = tally.result(unlearned=sum(map(self.weigh, held)) / self._words)
-        task = TaggerTask(state, self.seed, features=self._features)
-        task._reports = False  # Any limit has been reported by now.
-        with Shard(task, (sentence for _, sentence in held)) as shard:
-            state = driver.train(task, LocalCorpus(shard))[0]
+        state = self._taught(state, [sentence for _, sentence in held])
         numbers = score.numbers(state.labels) if score else None
-        return state._replace(
-            weights=state.weights.merged(), trained_words=words, held_out=numbers
-        ), score
+        return state._replace(weights=state.weights.merged(), held_out=numbers), score
+
+    def _insisted(self, state: TaggerState, lesson: Iterable[Example]) -> TaggerState:
+        """Repeat what averaging and rounding have left wrong. A lesson may contradict itself."""
+        whole = [sentence for _, sentence in lesson]
+        for _ in range(_MOST_REPEATS):
+            worker = TaggerWorker(state)
+            wrong = [sentence for sentence in whole if not _is_right(worker, sentence)]
+            if not wrong:
+                break
+            state = self._taught(state, wrong)
+        return state
+
+    def _taught(self, state: TaggerState, sentences: list[Sentence]) -> TaggerState:
+        """Go on with sentences whose words have been counted already."""
+        task = TaggerTask(state, self.seed, features=self._features)
+        task._outermost = False
+        with Shard(task, sentences) as shard:
+            taught = driver.train(task, LocalCorpus(shard))[0]
+        return taught._replace(trained_words=state.trained_words)
+
+
+def _is_right(worker: TaggerWorker, sentence: Sentence) -> bool:
+    truths, guesses, _, _ = worker.judge([sentence])
+    return all(truth in (guess, NOT_GIVEN) for truth, guess in zip(truths, guesses, strict=True))
+
+
+def _with_tags(state: TaggerState, tagset: TagSet) -> TaggerState:
+    """A new kind of span starts as a weaker copy of the others. From zero it would outrank them."""
+    kin = list(map(state.tagset.kin, tagset.tags[len(state.labels) :]))
+    weights = widened(state.weights, kin) if kin and state.trained_words else state.weights
+    return state._replace(tagset=tagset, weights=weights)
 
 
 def calibrated(state: TaggerState, sentences: list[Sentence]) -> tuple[TaggerState, Tally]:

@@ -22,7 +22,6 @@ from perceptext.tagger.inputs import Sentence
 from perceptext.tagger.keys import FeatureKeys
 from perceptext.tagger.lattice import Lattice
 from perceptext.tagger.regimen import Regimen
-from perceptext.tagger.schema import names_word
 from perceptext.tagger.state import TaggerState
 
 if not cython.compiled:
@@ -32,7 +31,7 @@ if not cython.compiled:
     from perceptext.engine.updates import on_mistake
 
 RATE = 2.0
-MARGIN = 40.0  # A full step moves a lead by about 100.
+MARGIN = cython.declare(cython.double, 40)  # A full step moves a lead by about 100.
 FULL_STEP_LOSS = cython.declare(cython.double, 100)
 OUTSIDE_RATE = cython.declare(cython.double, 0.3)
 NEARLY = cython.declare(cython.double, 0.8)  # Of the safe lead. Averaging may carry it the rest.
@@ -83,8 +82,7 @@ class TaggerTrainer:
         templates = list(chain(*state.templates()))
         self._example.reserve(len(templates))
         self._start_rows, self._templates = zeros("i", len(templates)), zeros("i", len(templates))
-        own, general = RATE * regimen.focus, RATE / regimen.focus
-        self._rates = array("d", [own if names_word(each) else general for each in templates])
+        self._rates = array("d", [RATE * regimen.share(each) for each in templates])
         self._margin = MARGIN / sqrt(regimen.focus)
         self._lattice, self._searching = Lattice(state.tagset.openers), state.tagset.is_bio
         self._safe_lead, self._outside = state.schema.safe_lead, state.outside()
@@ -174,7 +172,10 @@ class TaggerTrainer:
         self, features: FeatureKeys, truth: cython.int, rival: cython.int, rate: cython.double
     ) -> cython.int:
         """Take a step, small for a near miss. Say whether the truth was inside the margin."""
-        loss: cython.double = self._margin - self._lead(truth, rival)
+        news: cython.bint = (
+            self._start.size > 1 and self._start_scores[rival] > self._start_scores[truth]
+        )
+        loss: cython.double = (MARGIN if news else self._margin) - self._lead(truth, rival)
         if loss >= 0:
             self._admit(features)
         step: cython.double = rate * min(0.05 + loss / FULL_STEP_LOSS, 1.0)
@@ -304,11 +305,12 @@ class TaggerTrainer:
         if self._start.size == 1:
             return
         self._start.fetch(features.keys, self._start_rows, size)
-        self._start.add_rows(self._start_rows, 0, size, self._start_scores, 0)
         label: cython.Py_ssize_t
+        for label in range(self._start.stride):
+            self._start_scores[label] = 0
+        self._start.add_rows(self._start_rows, 0, size, self._start_scores, 0)
         for label in range(self._start.labels):
             self.learner.scores[label] += self._start_scores[label] * self._start.unit
-            self._start_scores[label] = 0
 
     @cython.cfunc
     @cython.nogil

@@ -7,7 +7,7 @@ from perceptext.text.window import Window
 if not cython.compiled:
     from perceptext.text.blocks import ends_line
     from perceptext.text.chars import DIGIT, LETTER, UNSPACED, UPPER
-    from perceptext.text.window import ATTACHED, CODE, COMPOUND_END, COMPOUND_START
+    from perceptext.text.window import ATTACHED, CODE, COMPOUND_END, COMPOUND_START, SUFFIX
 
 SOFT_HYPHEN = cython.declare(cython.uint, 0xAD)
 
@@ -40,6 +40,8 @@ def rest_start(text: Window, start: cython.Py_ssize_t, end: cython.Py_ssize_t) -
     if (text.traits(end - 1 - soft) ^ text.traits(rest)) & UPPER or text.among(stop, b"@"):
         return 0
     if soft:
+        return rest
+    if text.classes(rest, stop) & SUFFIX:
         return rest
     if text.classes(start, end) & COMPOUND_START or text.classes(rest, stop) & COMPOUND_END:
         return 0

@@ -39,8 +39,12 @@ _CONTINUATIONS = """
 and are as at by for from had has in is of on or to was were which with
 """
 
-# After a continuation, these show that a question or a new clause has begun.
-_SUBJECTS = "anyone he i it she that there they this u we you"
+# After a continuation or a measure, these show that a question, clause or command has begun.
+_SUBJECTS = """
+anyone he i it she that there they this u we you
+add bake beat blend boil bring chill combine cook cool cover divide drain fold heat keep knead leave
+let mix place pour put reduce remove repeat serve set shake simmer sprinkle stir take use whisk
+"""
 
 # A sentence does not end with one of these, unless a stop says so.
 _LEADERS = """
@@ -100,6 +104,7 @@ _ADDED = {
         "ranks": _RANKS,
         "slashed": "b/w f/t h/t o/w p/t w/e w/in y/o",
         "subjects": _SUBJECTS,
+        "suffixes": "dom ened ening er ers est ing ly ness teen th",
     },
 }
 

@@ -157,7 +157,9 @@ def _verdict(self: Boundaries, words: Words, word: cython.Py_ssize_t) -> cython.
         if words.classes[word - 1] & (LEADER | CONTINUATION) and is_lower(words, word - 1):
             return GOES_ON
     elif words.gaps[word] == GLUED:
-        start: cython.Py_ssize_t = glued_start(words, word) if words.firsts[word] & UPPER else 0
+        start: cython.Py_ssize_t = (
+            glued_start(words, first, word) if words.firsts[word] & UPPER else 0
+        )
         if start and not (self._cues.brackets and in_aside(words, first, start)):
             return _start_at(self, start, word)
         if not is_stop(words, word - 1):

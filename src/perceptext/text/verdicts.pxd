@@ -11,4 +11,4 @@ cdef bint is_lower(Words words, Py_ssize_t word) noexcept nogil
 cdef Py_ssize_t open_bracket(Words words, Py_ssize_t word) noexcept nogil
 cdef bint in_aside(Words words, Py_ssize_t first, Py_ssize_t word) noexcept nogil
 cdef int after_punctuation(Words words, Py_ssize_t first, Py_ssize_t word) noexcept nogil
-cdef Py_ssize_t glued_start(Words words, Py_ssize_t word) noexcept nogil
+cdef Py_ssize_t glued_start(Words words, Py_ssize_t first, Py_ssize_t word) noexcept nogil

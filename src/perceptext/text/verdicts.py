@@ -109,6 +109,8 @@ def _after_period(words: Words, first: cython.Py_ssize_t, word: cython.Py_ssize_
         return GOES_ON
     initial: cython.bint = sign(words, short) != 0 and words.firsts[short] & UPPER != 0
     if sign(words, short) == ord("v") and not initial and words.text.english:
+        if words.firsts[short - 1] & DIGIT:  # Volts.
+            return UNSURE
         party: cython.bint = not is_lower(words, short - 1) and sign(words, short - 1) != ord(",")
         return GOES_ON if party or not is_opener(words, word) else UNSURE
     if not (words.classes[short] & ABBREVIATION or initial):
@@ -238,7 +240,9 @@ def _after_closer(words: Words, first: cython.Py_ssize_t, word: cython.Py_ssize_
     return UNSURE if clause or sign(words, first) == ord("(") else GOES_ON
 
 
-def glued_start(words: Words, word: cython.Py_ssize_t) -> cython.Py_ssize_t:
+def glued_start(
+    words: Words, first: cython.Py_ssize_t, word: cython.Py_ssize_t
+) -> cython.Py_ssize_t:
     """This capital has no space before it. Return the word that starts a sentence, or else 0."""
     stop: cython.Py_ssize_t = word - 1
     while stop > word - 3 and sign(words, stop) in (ord('"'), ord(")"), ord("("), ord("]")):
@@ -248,6 +252,8 @@ def glued_start(words: Words, word: cython.Py_ssize_t) -> cython.Py_ssize_t:
     if words.gaps[stop] != GLUED or words.gaps[stop + 1] != GLUED:
         return 0
     if words.text.traits(words.starts[word] + 1) & UPPER or not _may_end(words, stop, word):
+        return 0
+    if stop == word - 1 and _is_code(words, first, word):
         return 0
     if sign(words, word - 1) == ord("("):
         return word - 1
@@ -268,6 +274,23 @@ def _may_end(words: Words, stop: cython.Py_ssize_t, word: cython.Py_ssize_t) -> 
     if stop < word - 1 or is_lower(words, stop - 1) or is_opener(words, word):
         return True
     return words.classes[stop - 2] & LEADER != 0 or is_stop(words, stop - 2)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_code(words: Words, first: cython.Py_ssize_t, word: cython.Py_ssize_t) -> cython.bint:
+    """Tell "Use pathlib.Path for this" from "It will close soon.Customers are sad"."""
+    if sign(words, word - 1) != ord(".") or not is_lower(words, word - 2) or is_opener(words, word):
+        return False
+    if words.gaps[first] == GLUED:  # This text has lost other spaces too.
+        return False
+    at: cython.Py_ssize_t
+    for at in range(words.starts[word] + 1, words.stops[word]):
+        if words.text.traits(at) & UPPER:
+            return True
+    alone: cython.bint = words.classes[word + 1] & LEADER or not words.firsts[word + 1] & ALNUM
+    return alone or word - first <= 3 or words.classes[word - 3] & LEADER != 0
 
 
 @cython.cfunc
