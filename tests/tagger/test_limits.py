@@ -6,7 +6,8 @@ import random
 import pytest
 
 from perceptext import DataError, Tagger
-from perceptext.tagger import task, trainer
+from perceptext.tagger import counts, task, trainer
+from perceptext.tagger.atoms import Spelling
 
 
 @pytest.fixture(scope="module")
@@ -53,6 +54,15 @@ def test_resuming_around_the_pruning_equals_an_unbroken_run(noisy, tmp_path, mon
     resumed = Tagger.train(noisy[0], **options)
 
     assert pickle.dumps(resumed) == pickle.dumps(Tagger.train(noisy[0], max_features=400))
+
+
+def test_common_words_that_come_late_are_known_though_the_counts_had_filled_up(noisy, monkeypatch):
+    monkeypatch.setattr(counts, "MOST_CASES", 1000)
+    with pytest.warns(UserWarning, match="words met under 2 times count as new"):
+        tagger = Tagger.train(noisy[0])
+    seen = tagger._state.lexicon.seen
+
+    assert all(seen.get(Spelling().keys(word, True)[0]) for [(word, _)] in noisy[1])
 
 
 @pytest.mark.filterwarnings("error")

@@ -7,6 +7,9 @@ from perceptext.engine.index import Index
 from perceptext.engine.learner import Learner
 from perceptext.engine.weights import BYTE_LEVELS, ByteWeights
 
+if not cython.compiled:
+    from perceptext.engine.pruning import bar, peaks
+
 _MOST_RECENT = 1 << 14  # Rows. Each amendment copies them, so past this they join the others.
 _SMALL_SHARE = 16  # Changes to under one row in this many are not worth a new unit.
 
@@ -42,16 +45,22 @@ def widened(weights: ByteWeights, kin: list[list[int]]) -> ByteWeights:
 
 
 def _refrozen(weights: ByteWeights, index: Index, changes: Learner, most: int) -> ByteWeights:
+    """Old features stay, as nothing would make up for them. The heaviest new ones fill the room."""
     whole: Index = Index.of(weights.index.keys())
     sums: Learner = Learner(whole.size + index.size, changes.labels, averaged=False)
     weights.copy_to(sums)
+    sizes: cython.double[::1] = peaks(changes, index.size, False)
     row: cython.int
     label: cython.Py_ssize_t
     for row in range(1, index.size):
-        place: cython.int = whole.add(index.key(row))
-        for label in range(changes.labels):
+        sizes[row] *= not whole.find(index.key(row))
+    level: cython.double = bar(sizes, max(most + 1 - whole.size, 0))
+    for row in range(1, index.size):
+        key: cython.ulonglong = index.key(row)
+        place: cython.int = whole.add(key) if sizes[row] > level else whole.find(key)
+        for label in range(changes.labels if place else 0):
             sums.put(place, label, sums.weight(place, label) + changes.mean(row, label))
-    return ByteWeights.freeze(whole, sums, BYTE_LEVELS, finest=weights.unit, most=most)
+    return ByteWeights.freeze(whole, sums, BYTE_LEVELS, finest=weights.unit)
 
 
 def _with_recent(weights: ByteWeights, index: Index, changes: Learner) -> ByteWeights:

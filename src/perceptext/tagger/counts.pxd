@@ -7,6 +7,7 @@ from perceptext.engine.pruning cimport bar
 cdef class TagCounts:
     cdef Index _words, _cases
     cdef int[::1] _first, _fields, _sums
+    cdef int _room
     cdef readonly long long too_few
 
     cdef double[::1] _totals(self)

@@ -24,7 +24,7 @@ FOLDS = 10
 TAG_BITS = 10
 _TAG_BITS = cython.declare(cython.int, TAG_BITS)
 _RAREST_SHARE = cython.declare(cython.int, 20)  # A usual tag has 1/20 of the top tag's count.
-_MAX_CASES = cython.declare(cython.int, 2_000_000)  # Past this, the rarest words go.
+MOST_CASES = 2_000_000  # Past this, the rarest words go.
 
 # A case is a word, a fold and a tag. A word's cases form a linked list, with these fields.
 FOLD = cython.declare(cython.int, 0)
@@ -43,6 +43,7 @@ class TagCounts:
         self._words, self._cases = Index(), Index()
         self._first, self._fields = zeros("i", 64), zeros("i", 64)
         self._sums, self.too_few = zeros("i", 1 << TAG_BITS), too_few
+        self._room = MOST_CASES
         for case in exported:
             self.add(case[0], case[1], case[2], case[3])
 
@@ -107,7 +108,7 @@ class TagCounts:
         key: cython.ulonglong = mix(word >> 24 << 24 | fold << _TAG_BITS | tag)
         case: cython.int = 4 * self._cases.find(key)
         if not case:
-            if self._cases.size > _MAX_CASES:
+            if self._cases.size > self._room:
                 self._drop_rarest()
             case = 4 * self._cases.add(key)
             row: cython.int = self._words.add(word)

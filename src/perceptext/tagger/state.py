@@ -119,6 +119,7 @@ class TaggerState(NamedTuple):
             stored.setting("held out", dict, {}) or None,
         )
         stored.require(0 < state.sharpness < 1e6, "the calibration")
+        stored.require(blank or state.trained_words > 0, "the number of words")
         return state
 
 

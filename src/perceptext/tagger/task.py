@@ -206,7 +206,7 @@ def _is_right(worker: TaggerWorker, sentence: Sentence) -> bool:
 def _with_tags(state: TaggerState, tagset: TagSet) -> TaggerState:
     """A new kind of span starts as a weaker copy of the others. From zero it would outrank them."""
     kin = list(map(state.tagset.kin, tagset.tags[len(state.labels) :]))
-    weights = widened(state.weights, kin) if kin and state.trained_words else state.weights
+    weights = widened(state.weights, kin) if kin and state.labels else state.weights
     return state._replace(tagset=tagset, weights=weights)
 
 
