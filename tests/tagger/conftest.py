@@ -48,3 +48,17 @@ def english():
 @pytest.fixture(scope="session")
 def penn():
     return Tagger.english("penn")
+
+
+@pytest.fixture(scope="session")
+def entities():
+    return Tagger.english("entities")
+
+
+@pytest.fixture(scope="session")
+def taught():
+    """It holds a lesson apart from the bundled weights."""
+    tagger = Tagger.english()
+    tagger.learn([[("the", "DET"), ("record", "ADJ"), ("blorfing", "NOUN"), ("up", "X")]])
+    assert tagger._state.weights.recent is not None
+    return tagger

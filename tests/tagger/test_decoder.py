@@ -13,11 +13,12 @@ from perceptext.engine.random import Random
 from perceptext.engine.weights import MOST_BYTE_ROWS, ByteWeights
 from perceptext.tagger.atoms import AFTER_ENTRY, BEFORE_ENTRY, FIRST_ENTRY, Atoms
 from perceptext.tagger.inputs import add_sentence
-from perceptext.tagger.schema import CURRENT, HISTORY, MAX_COLUMNS, Atom
+from perceptext.tagger.schema import CURRENT, FOR_ENTITIES, HISTORY, MAX_COLUMNS, Atom
 from perceptext.text.texts import Tokens
 
 BEAM = 4
 ODD = ["Zoë", "well-lit", "3.5", "QUICKLY", "record", "that", "'s", "", "—", "blorfing", "up"]
+ODD += ["New", "York", "Smith", "Google"]
 
 
 class Reference:
@@ -26,8 +27,9 @@ class Reference:
     def __init__(self, state, words):
         self.state, self.length = state, len(words)
         self.templates = list(chain(*state.templates()))
-        self.atoms, tokens = Atoms(state.lexicon, state.columns), Tokens()
+        self.atoms, tokens = Atoms(state), Tokens()
         add_sentence(tokens, words, state.columns, False)
+        self.atoms.open(tokens, 0, len(words))
         for at in range(len(words)):
             self.atoms.describe(FIRST_ENTRY + at, tokens, at)
 
@@ -49,27 +51,34 @@ class Reference:
     def scores(self, templates, path):
         """Score each label of the word that follows a path."""
         weights = self.state.weights
-        rows = [weights.index.find(self.key(template, path)) for template in templates]
+        rows = [weights.find(self.key(template, path)) for template in templates]
         return [sum(weights.level(row, label) for row in rows) for label in range(weights.labels)]
 
-    def greedy(self):
+    def settled(self, path):
+        """Return the label that has the safe lead by the single features alone, if any has."""
         singles = [each for each in self.templates if len(each) == 1 and each[0].offset != HISTORY]
-        safe_lead, path = int(self.state.schema.safe_lead / self.state.weights.unit), []
+        scores = self.scores(singles, path)
+        second, first = sorted(scores)[-2:]
+        safe_lead = int(self.state.schema.safe_lead / self.state.weights.unit)
+        return scores.index(first) if first - second >= safe_lead else None
+
+    def greedy(self):
+        path = []
         for at in range(self.length):
-            scores = self.scores(singles, path)
-            second, first = sorted(scores)[-2:]
-            if first - second < safe_lead:
-                scores = self.scores(self.templates, path)
+            scores, label = self.scores(self.templates, path), self.settled(path)
+            if label is None:
+                label = max(range(len(scores)), key=lambda n: (scores[n], n))
             fixed = self.atom(at, Atom.FIXED_TAG)
-            path.append(
-                fixed - 1 if fixed else max(range(len(scores)), key=lambda n: (scores[n], n))
-            )
+            path.append(fixed - 1 if fixed else label)
         return path
 
     def search(self):
         """Keep the best valid path to each label, and of those the best few."""
         tags, beam = self.state.labels, [(0, [])]
         for _ in range(self.length):
+            if self.settled(beam[0][1]) == self.state.outside():
+                beam = [(beam[0][0], [*beam[0][1], self.state.outside()])]
+                continue
             best = {}
             for total, path in beam:
                 last = tags[path[-1]] if path else "O"
@@ -88,7 +97,9 @@ def reference_tags(tagger, words):
     return [state.labels[label] for label in path]
 
 
-@pytest.mark.parametrize("name", ["english", "penn", "tagger", "fixed", "chunker"])
+@pytest.mark.parametrize(
+    "name", ["english", "penn", "entities", "tagger", "fixed", "taught", "chunker"]
+)
 def test_the_decoder_gives_the_tags_of_the_reference(request, corpus, name):
     tagger = request.getfixturevalue("english" if name == "fixed" else name)
     tagger = tagger.with_lexicon({"that": "X"}) if name == "fixed" else tagger
@@ -105,8 +116,8 @@ def test_the_decoder_gives_the_tags_of_the_reference(request, corpus, name):
 
 
 def test_the_widest_tagger_cannot_overflow_16_bits():
-    assert CURRENT.fits_16_bits(MAX_COLUMNS)
-    assert sum(map(len, CURRENT.groups(MAX_COLUMNS, True))) <= MOST_BYTE_ROWS
+    assert FOR_ENTITIES.fits_16_bits(MAX_COLUMNS)
+    assert sum(map(len, FOR_ENTITIES.groups(MAX_COLUMNS, True))) <= MOST_BYTE_ROWS
 
 
 def test_scores_are_exact_with_the_most_templates_and_the_largest_weights(tagger, tmp_path):

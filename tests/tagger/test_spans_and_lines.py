@@ -13,11 +13,6 @@ def finder():
     return Tagger.train([list(TAGS.items())]).with_lexicon(TAGS)
 
 
-@pytest.fixture(scope="module")
-def entities():
-    return Tagger.english("entities")
-
-
 def test_the_bundled_tagger_finds_people_firms_and_places(entities):
     assert entities.spans("Bill Gates works for Microsoft in Seattle.") == [
         Span("Bill Gates", "PER", 0, 10),
