@@ -15,20 +15,23 @@ from benchmarks.harness.tables import Table, Target
 from benchmarks.harness.worker import timed
 
 EWT = "ud-en-ewt"
+BY_LINES = "A sentence a line, with `lines=True`"
 LAYOUTS: dict[str, Callable[[list[str]], str]] = {
     "A paragraph a line": " ".join,
     "Wrapped at 80 columns": lambda sentences: textwrap.fill(
         " ".join(sentences), 80, break_long_words=False, break_on_hyphens=False
     ),
     "A sentence a line": "\n".join,
+    BY_LINES: "\n".join,
 }
 CASES = {"As typed": str, "Lower case": str.lower, "Capitals": str.upper}
+LEAST_ACCURACY = {"upos": 0.97, "penn": 0.965}
 OURS, NLTK = "perceptext.integrations.nltk", "nltk"
 ONLY_IN_EWT = ("ADD", "AFX", "GW", "NFP")
 
 
 def run(bench: Bench) -> Iterator[Table | Target]:
-    for part in (raw_text, letter_cases, nltk_swap, adaptors):
+    for part in (raw_text, letter_cases, first_words, nltk_swap, adaptors):
         with bench.skipping():
             yield from part(bench)
 
@@ -44,7 +47,7 @@ def raw_text(bench: Bench) -> Iterator[Table | Target]:
         "of the CoNLL 2018 task.",
     )
     for name in list(LAYOUTS)[:2]:
-        for score, least in {"Words": 0.989, "Sentences": 0.83, "UPOS": 0.95}.items():
+        for score, least in {"Words": 0.989, "Sentences": 0.83, "UPOS": 0.964}.items():
             yield Target(f"{name}: {score} F1", results[name][score], least, spec=".2%")
 
 
@@ -60,7 +63,7 @@ def score_raw(gold: Path, layout: str) -> dict[str, float]:
 
     text = "\n\n".join(map(LAYOUTS[layout], paragraphs(gold)))
     lines = []
-    for sentence in Tagger.english().tag_text(text):
+    for sentence in Tagger.english().tag_text(text, lines=layout == BY_LINES):
         # The scorer insists on a tree, so every word hangs from the one before.
         for head, token in enumerate(sentence):
             lines.append(f"{head + 1}\t{token.text}\t_\t{token.tag}\t_\t_\t{head}\tdep\t_\t_\n")
@@ -80,9 +83,10 @@ def letter_cases(bench: Bench) -> Iterator[Table | Target]:
         [[name, *(result[case] for case in CASES)] for name, result in results.items()],
     )
     for name, result in results.items():
+        yield Target(f"As typed, {name}", result["As typed"], LEAST_ACCURACY[name], spec=".2%")
         for case in list(CASES)[1:]:
             loss = 100 * (result["As typed"] - result[case])
-            yield Target(f"{case}, {name}: points lost", loss, at_most=2.5)
+            yield Target(f"{case}, {name}: points lost", loss, at_most=0.8)
 
 
 def score_cases(tagset: str, corpus: Path) -> dict[str, float]:
@@ -95,6 +99,33 @@ def score_cases(tagset: str, corpus: Path) -> dict[str, float]:
         ).accuracy
         for name, recase in CASES.items()
     }
+
+
+def first_words(bench: Bench) -> Iterator[Table | Target]:
+    results = bench.compare(
+        {name: partial(score_openers, name) for name in LEAST_ACCURACY}, repeats=1
+    )
+    yield Table(
+        "The first word",
+        {"Bundled model": "", "Of 50 commands, verbs": ".0%", "Of 30 statements, nouns": ".0%"},
+        [[name, *result.pick("commands statements")] for name, result in results.items()],
+        "The sentences are in `benchmarks/openers.txt`. Most open with a word that can be either.",
+    )
+    for name, result in results.items():
+        yield Target(f"Commands that open with a verb, {name}", result["commands"], 0.9, spec=".0%")
+
+
+def score_openers(tagset: str) -> dict[str, float]:
+    from perceptext import Tagger
+
+    def share(part: str, tags: tuple[str, ...]) -> float:
+        sentences = tagger.tag_text(part.partition("\n")[2], lines=True)
+        return sum(sentence[0].tag in tags for sentence in sentences) / len(sentences)
+
+    tagger = Tagger.english(tagset)
+    commands, statements = Path(__file__).with_name("openers.txt").read_text().split("\n\n")
+    nouns = ("NOUN", "NN", "NNS")
+    return {"commands": share(commands, ("VERB", "VB")), "statements": share(statements, nouns)}
 
 
 def nltk_swap(bench: Bench) -> Iterator[Table | Target]:
@@ -114,8 +145,9 @@ def nltk_swap(bench: Bench) -> Iterator[Table | Target]:
         "EWT is split by NLTK. A token is scored if it is one gold word, with a tag in NLTK's set. "
         "NLTK's model was trained on the newspaper that the Treebank sample is from.",
     )
-    ours, theirs = (results["EWT test", module]["errors"] for module in (OURS, NLTK))
-    yield Target("EWT test: errors fewer than NLTK's", theirs - ours, above=0, spec=",.0f")
+    for corpus in dict.fromkeys(corpus for corpus, _ in results):
+        ours, theirs = (results[corpus, module]["errors"] for module in (OURS, NLTK))
+        yield Target(f"{corpus}: errors fewer than NLTK's", theirs - ours, above=0, spec=",.0f")
     same = bench.compare({"tokens": partial(score_tokens, treebank)}, repeats=1)["tokens"]
     yield Table(
         "word_tokenize: EWT test",
