@@ -139,3 +139,11 @@ def test_an_interactive_pipe_gets_each_lines_spans_at_once(finder):
             process.stdin.write(b"in New York\n")
             process.stdin.flush()
             assert process.stdout.readline() == row
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_lines_are_counted_whatever_ends_them(command, end):
+    Path("news").write_bytes(end.join(["It rained", "", "We flew to London", ""]).encode())
+    result = command("tag", "-m", "english-entities", "--spans", "--lines", "-i", "news")
+
+    assert result.out.startswith("London\tLOC") and result.out.endswith("\t3\n")

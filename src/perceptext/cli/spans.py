@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain, islice
@@ -21,6 +22,7 @@ Columns: TypeAlias = list[list[Any]]  # A `Span`'s fields, and with --lines its 
 Found: TypeAlias = list[tuple[int, list[Span]]]  # The length and the spans of each sentence.
 
 _FORMAT_OF_SUFFIX = {".csv": "csv", ".tsv": "csv", ".jsonl": "jsonl", ".ndjson": "jsonl"}
+_LINE_END = re.compile(r"\r\n?|\n")
 _TEXTS = Table("the spans", "lines", ["text"], [[]], iter(()))
 
 
@@ -81,13 +83,13 @@ class _Search:
         for text, spans in ordered_map(work, pieces, self._threads):
             yield _columns(spans) + ([self._lines(text, spans)] if self._by_line else [])
             self._characters += len(text)
-        self._line += not text.endswith("\n")
+        self._line += not text.endswith(("\n", "\r"))
 
     def _lines(self, piece: str, spans: list[Span]) -> list[int]:
         """Return each span's line, and count on to the end of the piece."""
         lines, done = [], 0
         for start in [*(span.start - self._characters for span in spans), len(piece)]:
-            self._line += piece.count("\n", done, start)
+            self._line += len(_LINE_END.findall(piece, done, start))
             lines.append(self._line)
             done = start
         return lines[:-1]
