@@ -145,7 +145,7 @@ class Counts:
         return Counts, (), (self.index.keys().tobytes(), counts.tobytes())
 
     def __setstate__(self, state: tuple[bytes, bytes]) -> None:
-        self.index = Index.of(memoryview(state[0]).cast("Q"))
+        self.index = Index.of(memoryview(bytearray(state[0])).cast("Q"))
         self.counts = memoryview(bytearray(state[1])).cast("q")
 
 
