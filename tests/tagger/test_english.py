@@ -9,6 +9,7 @@ from perceptext import ModelFileError, Tagger
 from perceptext.integrations.nltk import pos_tag
 from perceptext.models import bundled_path
 from perceptext.tagger import lexicon
+from perceptext.tagger.atoms import Spelling
 
 COMMANDS = ["List every open ticket.", "Sort the list.", "Plot the results.", "Water the plants."]
 COMMANDS += ["Phone the dentist.", "shut the gate", "TURN OFF THE LIGHTS"]
@@ -82,6 +83,14 @@ def test_a_word_hyphenated_over_a_line_end_is_tagged_as_on_one_line(penn, gap):
 )
 def test_reasons_say_how_the_sentence_uses_capitals(english, text, phrase):
     assert any(phrase in reason.feature for reason in english.explain(text, 1).reasons)
+
+
+def test_a_hyphen_in_the_unread_middle_of_a_long_word_takes_no_letter_away(english):
+    ending = "\n" + "a" * 31
+    unread, plain = english.tag_sents([["\u200b" * 40 + "-" + ending], ["a" * 31]], confidence=True)
+
+    assert unread[0][0].endswith(ending) and unread[0][1] in english.tags
+    assert Spelling().keys(unread[0][0], True) == Spelling().keys(plain[0][0], True)
 
 
 def test_no_reason_is_given_twice(entities):

@@ -98,7 +98,7 @@ class Spelling:
             copies: cython.int = 3 if code == ELLIPSIS else 2 if EM_DASH <= code <= BAR else 1
             if traits & SPACE and not broken and at - start >= 3:
                 broken = texts.codes[at - 1] in (0x2D, 0xAD, 0x2010, 0x2011)
-                length -= broken and texts.codes[at - 1] != 0xAD
+                length -= broken and length > 0 and texts.codes[at - 1] != 0xAD
             while copies and not traits & (INVISIBLE | (SPACE if broken else 0)):
                 self.folded[length], self._cased[length] = traits & FOLDED, traits
                 length += 1
