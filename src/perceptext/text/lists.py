@@ -84,9 +84,122 @@ nothing now okay our pretty probably really simply still their with your
 """
 _EXTENSIONS = "bak conf dll env jar java log lock rs rst tex tgz tmp wasm webp"
 
+# The generic lists serve all languages at once. So an abbreviation that is a common word in any of
+# them, such as "eng" or "art", is only in the lists that ask for more evidence. "z.b" also stands
+# for "z. B".
+
+# A sentence never ends with these.
+_GENERIC_TITLES = """
+bspw bzgl bzw d.h d.i einschl evtl exkl ggf inkl lt sog v.a vgl z.b z.t zzgl
+dr.jur dr.med dr.phil dr.rer frl h.c hrn rer.nat
+mgr mlles mmes p.ex
+dña dra dras dres excmo excma ilmo ilma p.ej sra sras sres srs srta exmo exma profa
+avv dott dott.ssa gent.mo prof.ssa sig.na sig.ra sigg cfr l'arch l'avv l'ing l'on
+bijv d.w.z dhr drs i.p.v m.b.t mevr mw t.a.v t.o.v zgn
+m.in tj tzn tzw např popř resp tzv mudr judr phdr rndr mvdr
+bl.a d.v.s dvs f.eks fr.o.m jf jfr t.ex esim
+акад доц напр проф т.е т.к т.н
+"""
+
+# These keep their period, unless it ends the sentence.
+_GENERIC_ABBREVIATIONS = """
+abb allg anm aufl bd betr bsp ebd ehem eigtl entspr gegr hl hrsg i.d.r insb jh jhd mio mrd
+n.chr o.ä s.o s.u std str tsd u.a u.ä u.u usf v.chr z.zt
+chap boul éd env
+a.c aprox avda cía d.c dpto ee.uu ltda núm pág págs séc sécs uds vds
+ecc pag pagg
+blz e.d enz m.a.w o.a
+godz inż itd itp mld mln np płk tys ul wg św
+apod atd mj nám sv
+f.kr e.kr kl m.fl m.m osv pga
+jne ks yms ym
+г др и.о коп млн млрд н.э пер пл просп ред рис св см т.д т.п тел тов
+"""
+
+# These are abbreviations before lower case.
+_GENERIC_CLIPPED = """
+bes dt engl franz frz geb gem gest jährl lat max min mind mst urspr zw
+adj cit sec ud vd
+ang ds ok pkt pt tel ww
+hod mil tis
+ev kr
+англ букв гл греч долл кв лат мин нем обл сек чел
+"""
+
+# These are abbreviations before a number, or lower case.
+_GENERIC_CITED = """
+abb abs anm art aufl bd ca hrsg jg kap nr rn s str tab tel vol ziff
+chap env fig l'art n no p pp réf tél
+aprox cap núm pág págs séc sécs
+all'art dall'art dell'art nell'art pag pagg
+blz
+godz ok poz ur ust č čl odst kl sid stk
+jan febr feb apr aug sept okt nov dez dec janv févr avr juil oct déc
+гл д кв корп ок п рис с см ст стр т табл тел
+"""
+
+# These are abbreviations before a name or a noun, if they have a capital or are listed as such.
+_GENERIC_RANKS = """
+allg betr bsp ca dipl ehem entspr fa fam fr hl hr hrsg i.d.r insb mag mio mrd st std tsd u.a u.u
+z.zt
+av boul m me mm pr ste
+arq avda d eng gral ing lic sr sta sto
+arch geom on rag
+ir m.a.w o.a
+al doc gen inż ks np płk ul wg św mj nám sv
+pga
+г и.о млн млрд пер пл просп ред св см тов тыс ул
+"""
+
+# After one of these, a small number with a period is an ordinal...
+_GENERIC_LEADERS = """
+am ans beim das dem den der des die im ins vom zum zur jedem jeden jeder jedes
+ihr ihre ihrem ihren ihrer ihres meinem meinen meiner sein seine seinem seinen seiner seines
+unserem unseren unserer
+"""
+
+# ...and so it is before one of these.
+_GENERIC_MEASURES = """
+januar jänner februar märz april mai juni juli august september oktober november dezember
+jan feb febr apr aug sep sept okt nov dez marts mars maj december desember
+január február március április május június július augusztus szeptember október godine
+advent armee auflage bundesliga etage etappe fc geburtstag jahrestag jahrhundert jahrhunderts
+jahrtausend jh kapitel klasse lebensjahr minute obergeschoss og platz quartal runde
+semester spieltag stock weltkrieg weltkriegs
+"""
+
+# With a capital, these start a sentence. They are the "function words" of other languages, but the
+# perceptrons read that list, and learned with none.
+_GENERIC_SUBJECTS = """
+aber als am auch auf aus außerdem bei da dabei daher damit danach dann das dazu dem den denn der
+deshalb die dies diese dieser dieses doch dort du ein eine einer er es für heute hier ich ihr im in
+jetzt man mit nach nun seit sie so später trotzdem und von vor warum was wenn wer wie wir zum
+alors après au avec c'est ce cela ces cette dans elle elles en ensuite et il ils je la le les mais
+nous on par pour puis sur un une vous
+con después el ella ellos entonces esta este esto las lo los luego no pero por se una y yo
+a ao as com depois e ela ele eles em então essa esse eu isso mas na não o os para um uma
+che dopo gli i io lei lui ma nel non per poi questa questo
+daarna dan dat de deze dit een het hij ik maar toen we wij ze zij
+ale ona oni potem to w pak potom v
+denne det detta dette han hon hun jag jeg men och og sedan så vi
+hän minä mutta sitten tämä
+а в вот все затем и как мы на но он она они потом при с так там что это я
+"""
+
 _SHARED = {"block tags": _BLOCK_TAGS, "extensions": _EXTENSIONS}
 _ADDED = {
-    "generic": {**_SHARED, "compound ends": "et oder und"},
+    "generic": {
+        **_SHARED,
+        "abbreviations": _GENERIC_ABBREVIATIONS,
+        "cited": _GENERIC_CITED,
+        "clipped": _GENERIC_CLIPPED,
+        "compound ends": "et oder und",
+        "leaders": _GENERIC_LEADERS,
+        "measures": _GENERIC_MEASURES,
+        "ranks": _GENERIC_RANKS,
+        "subjects": _GENERIC_SUBJECTS,
+        "titles": _GENERIC_TITLES,
+    },
     "english": {
         **_SHARED,
         "abbreviations": _ABBREVIATIONS,
