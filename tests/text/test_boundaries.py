@@ -111,6 +111,82 @@ KINDS = {
 }
 
 
+OTHER_KINDS = {
+    "quotations": [
+        "»Der Zug fährt heute nicht.« |Dann ging sie nach Hause.",
+        "„Der Zug fährt heute nicht.“ |Dann ging sie nach Hause.",
+        "Sie ging nach Hause. |»Kommst du?« |»Nein.« |Er blieb.",
+        "Sie ging nach Hause. |„Kommst du?“ fragte er. |„Nein!“, rief sie.",
+        "»Kommst du?« fragte er. |»Sie sagte ›Nein.‹« |Dann ging er.",
+        "Il a dit : « Je pars. » |Puis il est parti.",
+        "Il a dit : «\xa0Je pars.\xa0» |Puis il a dit : «\u202fAdieu\u202f!\u202f»",
+        "« Viens-tu ? » demanda-t-il. |« Non. » |Elle resta.",
+        'Il a dit : " Je pars. " |Puis il est parti.',
+        "Er nannte »Faust« Goethes bestes Werk. |Sie sagte: »Nein.« |Er sagte: „Doch.“",
+        "Tu viens ? |Oui ! |Je pars.",
+        "«Я приду.» |Потом он ушёл. |— Привет! — сказал он.",
+        "„Nie wiem.” |Potem wyszedł.",
+        "”Jag kommer.” |Sedan gick han. |»Tulen pian.» |Hän lähti.",
+    ],
+    "opening marks": [
+        "Llegó tarde. |¿Qué pasó? |¡Nadie lo sabe! |«¿Vienes?» |Nadie contestó.",
+        "Pero, ¿qué pasó? |Compró pan, leche, etc. |¿Y tú?",
+        "—¿Vienes? —preguntó ella.",
+    ],
+    "ordinals": [
+        "Das Fest beginnt am 3. Oktober im Park.",
+        "Im 19. Jahrhundert kam ihr 2. Kind zur Welt. |Es lebte im XX. Jahrhundert.",
+        "Berlin, 3. Oktober 1990",
+        "Termine: 1. Mai und 2. Juni",
+        "Vom 1. bis 3. Mai war Friedrich II. in Rom.",
+        "Er kam 1999. |Dann ging er.",
+        "Er kam 1999. |Oktober war kalt.",
+        "Er kam am 3. |Dann ging er.",
+        "Sie ist 30. |Peter ist älter.",
+        "Es regierte Friedrich II. |Er starb früh.",
+        "Chegou antes das 10. |Depois saiu.",
+        "Narodil se 3. 10. 1990 v Praze. |Bylo to ve 20. století.",
+        "Rođen je 1999. godine.",
+        "Это было в 1999. |а потом он ушёл.",
+        "Han kom den 3. oktober. |Hän tuli 5. toukokuuta.",
+    ],
+    "abbreviations": [
+        "Wir brauchen Äpfel bzw. Birnen für den Kuchen.",
+        "Nimm z. B. Äpfel, z.B. Boskop, d. h. Obst für ca. 5 Euro.",
+        "Siehe Nr. 5, Abs. 2 und S. 12. |Es kamen u. a. Ärzte aus St. Gallen.",
+        "Es kostet 5 Mio. Euro. |Wir haben 2 Mio. |Das reicht nicht.",
+        "Wir kaufen Äpfel, Birnen usw. |Dann gehen wir.",
+        "Dr. med. Hans Meier wohnt in der Hauptstr. 5 in Bonn.",
+        "Han satte sig. |Peter kom.",
+        "Es war zu eng. |Peter mag diese Art. |Kinder nicht.",
+        "M. Dupont, MM. Duff et J.-C. Martin citent l'art. 5, p. ex. Paris.",
+        "Falou o líder do PT. |Ninguém ouviu. |Falou o PR. |Maria ouviu.",
+        "Il a vu M. Le Pen. |Il mesure 5 mm. |Marie le sait.",
+        "La Sra. García vive en la Avda. América, núm. 5, p. ej. en verano.",
+        "O Eng. Barreto leu a pág. 12 sobre o séc. XIX.",
+        "Il dott. Rossi e l'ing. Bianchi citano pag. 3, ecc. |Poi escono.",
+        "Dhr. Jansen bezocht o.a. Utrecht en bijv. Leiden, zie blz. 4.",
+        "А. С. Пушкин жил в г. Москве, на ул. Арбат, т. е. в центре.",
+        "Это было в 1999 г. |Москва спала. |Есть хлеб, соль и т. д. |Потом будет чай.",
+        "Mieszka przy ul. Długiej, m.in. z inż. Nowakiem, od ok. 5 lat.",
+        "Byl tam např. Karel a MUDr. Novák, viz č. 5 atd. |Potom odešli.",
+        "Vi så bl.a. Oslo og f.eks. Bergen kl. 12. |Han satte sig. |Sedan åt han.",
+        "Hän kävi esim. Turussa.",
+    ],
+    "other scripts": [
+        "他说：“我明天来。”|然后他走了。|“你好吗？”他问。|“很好。”她说。",
+        "他问：“你来吗？”|我没有回答。",
+        "《谁是凶手？》是一部电影。",
+        "彼は来た。|「こんにちは。」|「元気？」と彼は言った。|（誰もいない。）|雨が降る。",
+        "「はい。」|彼は頷いた。",
+        '他来了。|"你好。"|我走了。',
+        "उसने कहा, “मैं आऊँगा।” |फिर वह गया। |“ठीक है।”",
+        "هل أنت هنا؟ |قال: «هل تأتي؟» |لم يجب أحد.",
+    ],
+    "no space": ["Sie hat bald geschlossen.|Kunden der Bank sind traurig."],
+}
+
+
 def check(marked, rules):
     expected = [sentence.strip() for sentence in marked.split("|")]
 
@@ -133,3 +209,20 @@ def test_english_sentences_start_where_a_reader_would_say(marked):
 )
 def test_the_generic_rules_share_what_needs_no_english(marked):
     check(marked, "generic")
+
+
+@pytest.mark.parametrize("marked", [text for texts in OTHER_KINDS.values() for text in texts])
+def test_other_languages_sentences_start_where_a_reader_would_say(marked):
+    check(marked, "generic")
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "»Der Zug fährt heute nicht.« |Dann ging sie nach Hause.",
+        "Il a dit : «\xa0Je pars.\xa0»",
+        "« Je pars. » |Puis il est parti.",
+    ],
+)
+def test_the_english_rules_close_a_quotation_in_guillemets(marked):
+    check(marked, "english")

@@ -11,8 +11,8 @@ from perceptext.text.words import Words
 if not cython.compiled:
     from perceptext.engine.hashing import ALL_BITS, FACTOR
     from perceptext.text.chars import DIGIT, FOLDED, LETTER, SYMBOL, TRAITS, UPPER
-    from perceptext.text.window import ABBREVIATION, ALNUM, EMOTICON, FUNCTION_WORD, SURE_STOP
-    from perceptext.text.words import GLUED, MARGIN, NEW_LINE
+    from perceptext.text.window import ABBREVIATION, ALNUM, EMOTICON, FUNCTION_WORD
+    from perceptext.text.words import GLUED, MARGIN, NEW_LINE, is_stop
 
 FIRST_LINE_TEMPLATE = cython.declare(cython.int, 64)
 
@@ -53,7 +53,7 @@ def count_in_sentence(cues: Cues, word: cython.Py_ssize_t) -> cython.void:
 
 
 def describe_gap(cues: Cues, word: cython.Py_ssize_t) -> cython.void:
-    last: cython.Py_ssize_t = _ending(cues.words, word)
+    last: cython.Py_ssize_t = last_word(cues.words, word)
     ending: cython.ulonglong = _case(cues.words, last)
     # Each feature is joined to the kind of gap, as a full stop changes what the others mean.
     gap: cython.ulonglong = is_stop(cues.words, last) + 2 * (cues.words.firsts[last] & ALNUM != 0)
@@ -102,13 +102,13 @@ def describe_line_end(cues: Cues, word: cython.Py_ssize_t) -> cython.void:
     page += (widest > 102) + (widest > 135)
     room: cython.int = room_left(cues.words, line, widest)
     layout: cython.int = nearby_fullness(cues.words, line, widest)
-    last: cython.Py_ssize_t = _ending(cues.words, word)
+    last: cython.Py_ssize_t = last_word(cues.words, word)
     ending: cython.ulonglong = _case(cues.words, last)
     case: cython.ulonglong = _case(cues.words, word)
     opening: cython.ulonglong = _case(cues.words, cues.words.lines[line])
     following: cython.Py_ssize_t = cues.words.lines[line + 2]
-    stops: cython.int = is_stop(cues.words, _ending(cues.words, following))
-    stops += 2 * is_stop(cues.words, _ending(cues.words, cues.words.end))
+    stops: cython.int = is_stop(cues.words, last_word(cues.words, following))
+    stops += 2 * is_stop(cues.words, last_word(cues.words, cues.words.end))
     whole: cython.int = cues.first == cues.words.lines[line]
     cues.size, cues.template = 0, FIRST_LINE_TEMPLATE
     _note(cues, 0, 0)
@@ -162,15 +162,7 @@ def _scale(count: cython.Py_ssize_t) -> cython.int:
     return min(count, 4) + (count > 6) + (count > 10) + (count > 20)
 
 
-def is_stop(words: Words, word: cython.Py_ssize_t) -> cython.bint:
-    char: cython.uint = words.firsts[word] & FOLDED
-    return char in (ord("."), ord("?"), ord("!")) or words.classes[word] & SURE_STOP != 0
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def _ending(words: Words, word: cython.Py_ssize_t) -> cython.Py_ssize_t:
+def last_word(words: Words, word: cython.Py_ssize_t) -> cython.Py_ssize_t:
     """Return the last word before this one, looking past the quotes that follow a full stop."""
     last: cython.Py_ssize_t = word - 1
     while last > word - 3 and (

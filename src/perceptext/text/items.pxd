@@ -1,8 +1,8 @@
 cimport cython
 from perceptext.text.chars cimport DIGIT, FOLDED, LETTER, UPPER
-from perceptext.text.verdicts cimport REACH, is_lower, open_bracket, sign
-from perceptext.text.window cimport ABBREVIATION, ALNUM, CONTINUATION, LEADER
-from perceptext.text.words cimport GLUED, NEW_LINE, SPACED, Words
+from perceptext.text.verdicts cimport is_lower, open_bracket, sign
+from perceptext.text.window cimport ABBREVIATION, ALNUM, CONTINUATION, LEADER, MEASURE
+from perceptext.text.words cimport GLUED, NEW_LINE, REACH, SPACED, Words
 
 @cython.final
 cdef class Items:

@@ -9,9 +9,9 @@ from perceptext.text.words import Words
 
 if not cython.compiled:
     from perceptext.text.chars import DIGIT, FOLDED, LETTER, UPPER
-    from perceptext.text.verdicts import REACH, is_lower, open_bracket, sign
-    from perceptext.text.window import ABBREVIATION, ALNUM, CONTINUATION, LEADER
-    from perceptext.text.words import GLUED, NEW_LINE, SPACED
+    from perceptext.text.verdicts import is_lower, open_bracket, sign
+    from perceptext.text.window import ABBREVIATION, ALNUM, CONTINUATION, LEADER, MEASURE
+    from perceptext.text.words import GLUED, NEW_LINE, REACH, SPACED
 
 _LETTERS = cython.declare(cython.int, 1000)  # Added to the rank of a marker that is a letter...
 _ROMAN = cython.declare(cython.int, 2000)  # ...or a Roman numeral.
@@ -122,7 +122,8 @@ def _may_begin(words: Words, marker: cython.Py_ssize_t) -> cython.bint:
     if words.firsts[marker] & ALNUM and sign(words, marker + 1) == ord(")"):
         return not open_bracket(words, marker)
     numbered_line: cython.bint = words.gaps[marker] == NEW_LINE and words.firsts[marker] & ALNUM
-    return numbered_line or sign(words, marker - 1) == ord(":")
+    date: cython.bint = words.classes[marker + 2] & MEASURE != 0 and not words.text.english
+    return numbered_line or (sign(words, marker - 1) == ord(":") and not date)
 
 
 @cython.cfunc

@@ -25,8 +25,9 @@ if not cython.compiled:
         count_word,
         describe_gap,
         describe_line_end,
-        is_stop,
+        last_word,
     )
+    from perceptext.text.generic import after_stop, after_sure_stop
     from perceptext.text.items import ends_headline
     from perceptext.text.verdicts import (
         GOES_ON,
@@ -40,7 +41,7 @@ if not cython.compiled:
         sign,
     )
     from perceptext.text.window import ALNUM, CONTINUATION, LEADER, SAYING, SURE_STOP, TITLE
-    from perceptext.text.words import GLUED, MARGIN, NEW_LINE
+    from perceptext.text.words import GLUED, MARGIN, NEW_LINE, is_stop
 
 SENTENCE_LIMIT = cython.declare(cython.Py_ssize_t, 1000)  # Words.
 PERIOD = cython.declare(cython.ulonglong, word_key("."))
@@ -153,6 +154,8 @@ def _verdict(self: Boundaries, words: Words, word: cython.Py_ssize_t) -> cython.
     whole_line: cython.bint = words.gaps[word] == NEW_LINE and first == words.lines[self._cues.line]
     if whole_line and ends_headline(words, self._cues.line):
         return STARTS
+    if _follows_sure_stop(words, word):
+        return after_sure_stop(self._cues, words, word)
     if words.firsts[word - 1] & ALNUM:
         if words.classes[word - 1] & (LEADER | CONTINUATION) and is_lower(words, word - 1):
             return GOES_ON
@@ -172,7 +175,10 @@ def _verdict(self: Boundaries, words: Words, word: cython.Py_ssize_t) -> cython.
         return GOES_ON
     if sign(words, word) == ord(".") and words.gaps[word] != NEW_LINE:
         return GOES_ON  # As inside ". . .".
-    return UNSURE if words.firsts[word - 1] & ALNUM else after_punctuation(words, first, word)
+    if words.firsts[word - 1] & ALNUM:
+        return UNSURE
+    verdict: cython.int = after_punctuation(words, first, word)
+    return verdict if verdict or words.text.english else after_stop(self._cues, words, word)
 
 
 @cython.cfunc
@@ -214,12 +220,25 @@ def _may_open(words: Words, word: cython.Py_ssize_t) -> cython.bint:
     if before & ALNUM and (after & (LETTER | UPPER) == LETTER or not words.text.english):
         return False
     if words.gaps[word] == GLUED:
+        if _follows_sure_stop(words, word):
+            return True
         if after & UPPER and words.text.revised:
             return is_stop(words, word - 1) or not (before | words.firsts[word - 2]) & ALNUM
         return after & ALNUM != 0 and is_stop(words, word - 1)
     if before & FOLDED == ord(","):
         return words.text.english and after & UPPER != 0
     return after & FOLDED not in (ord(","), ord(";"), ord(")"), ord("]"))
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _follows_sure_stop(words: Words, word: cython.Py_ssize_t) -> cython.bint:
+    """Is this after another script's stop, and any closing marks?"""
+    if words.text.english or not words.text.revised:
+        return False
+    return words.classes[last_word(words, word)] & SURE_STOP != 0
 
 
 @cython.cfunc

@@ -10,7 +10,6 @@ from perceptext.text.words import Words
 
 if not cython.compiled:
     from perceptext.text.chars import DIGIT, FOLDED, LETTER, UPPER
-    from perceptext.text.cues import is_stop
     from perceptext.text.window import (
         ABBREVIATION,
         ALNUM,
@@ -25,13 +24,11 @@ if not cython.compiled:
         SUBJECT,
         TITLE,
     )
-    from perceptext.text.words import GLUED, MARGIN
+    from perceptext.text.words import GLUED, MARGIN, REACH, is_stop
 
 UNSURE = 0
 STARTS = 1
 GOES_ON = 2
-
-REACH = 80
 
 
 def sign(words: Words, word: cython.Py_ssize_t) -> cython.uint:
@@ -102,13 +99,13 @@ def after_punctuation(
 @cython.exceptval(check=False)
 def _after_period(words: Words, first: cython.Py_ssize_t, word: cython.Py_ssize_t) -> cython.int:
     short: cython.Py_ssize_t = word - 2
-    if not words.firsts[short] & LETTER:
+    if not (words.firsts[short] & LETTER and words.text.english):
         return UNSURE
     if not is_opener(words, word) and _is_cut_short(words, first, short):
         words.classes[short] |= ABBREVIATION  # So that it gets its period.
         return GOES_ON
     initial: cython.bint = sign(words, short) != 0 and words.firsts[short] & UPPER != 0
-    if sign(words, short) == ord("v") and not initial and words.text.english:
+    if sign(words, short) == ord("v") and not initial:
         if words.firsts[short - 1] & DIGIT:  # Volts.
             return UNSURE
         party: cython.bint = not is_lower(words, short - 1) and sign(words, short - 1) != ord(",")
@@ -116,7 +113,7 @@ def _after_period(words: Words, first: cython.Py_ssize_t, word: cython.Py_ssize_
     if not (words.classes[short] & ABBREVIATION or initial):
         return UNSURE
     if is_lower(words, word):
-        return GOES_ON if _goes_on(words, first, word) else UNSURE
+        return GOES_ON if goes_on(words, first, word) else UNSURE
     cites: cython.bint = words.firsts[short] & UPPER != 0 and _is_citation(words, word)
     return GOES_ON if cites else UNSURE
 
@@ -129,7 +126,7 @@ def _is_cut_short(words: Words, first: cython.Py_ssize_t, short: cython.Py_ssize
     classes: cython.int = words.classes[short]
     after: cython.Py_ssize_t = short + 2
     if classes & CLIPPED:
-        return is_lower(words, after) and _goes_on(words, first, after)
+        return is_lower(words, after) and goes_on(words, first, after)
     if classes & MEASURE and (
         words.firsts[short - 1] & DIGIT
         or (sign(words, short - 1) == ord(".") and words.classes[short - 2] & MEASURE)
@@ -183,10 +180,7 @@ def _continues(words: Words, word: cython.Py_ssize_t) -> cython.bint:
     return words.classes[word] & CONTINUATION != 0 and not words.classes[word + 1] & SUBJECT
 
 
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def _goes_on(words: Words, first: cython.Py_ssize_t, word: cython.Py_ssize_t) -> cython.bint:
+def goes_on(words: Words, first: cython.Py_ssize_t, word: cython.Py_ssize_t) -> cython.bint:
     """Does the lower case of this word show that no sentence starts? In chat it shows nothing."""
     if words.text.spells(words.starts[word], b"http"):
         return False
@@ -201,7 +195,7 @@ def _after_dots(words: Words, first: cython.Py_ssize_t, word: cython.Py_ssize_t)
     alone: cython.bint = sign(words, word - 1) != 0 and sign(words, word - 2) != ord(".")
     if alone or not words.text.among(words.stops[word - 1] - 1, b"."):
         return UNSURE
-    return GOES_ON if is_lower(words, word) and _goes_on(words, first, word) else UNSURE
+    return GOES_ON if is_lower(words, word) and goes_on(words, first, word) else UNSURE
 
 
 @cython.cfunc
@@ -232,7 +226,7 @@ def _after_closer(words: Words, first: cython.Py_ssize_t, word: cython.Py_ssize_
         bracket -= 1
     if sign(words, bracket) in (ord("["), ord("(")) and bracket > first:
         return UNSURE if is_opener(words, word) else GOES_ON
-    if not is_lower(words, word) or not _goes_on(words, first, word):
+    if not is_lower(words, word) or not goes_on(words, first, word):
         return UNSURE
     if sign(words, word - 1) != ord(")") or _continues(words, word):
         return GOES_ON
@@ -289,7 +283,9 @@ def _is_code(words: Words, first: cython.Py_ssize_t, word: cython.Py_ssize_t) ->
     for at in range(words.starts[word] + 1, words.stops[word]):
         if words.text.traits(at) & UPPER:
             return True
-    alone: cython.bint = words.classes[word + 1] & LEADER or not words.firsts[word + 1] & ALNUM
+    alone: cython.bint = not words.firsts[word + 1] & ALNUM or (
+        words.classes[word + 1] & LEADER and words.text.english
+    )
     return alone or word - first <= 3 or words.classes[word - 3] & LEADER != 0
 
 

@@ -7,7 +7,7 @@ from perceptext.text.hyphens cimport rest_start
 from perceptext.text.markup cimport Markup
 from perceptext.text.window cimport ABBREVIATION, AFTER_VERB, ALNUM, ATTACHED, CUT, DOUBTFUL, EMOTICON, SURE_STOP, Window
 
-cdef int GLUED, SPACED, NEW_LINE, MARGIN
+cdef int GLUED, SPACED, NEW_LINE, MARGIN, REACH
 
 @cython.final
 cdef class Words:
@@ -21,3 +21,6 @@ cdef class Words:
     cdef Py_ssize_t end, line_count
 
     cdef void scan(self) noexcept nogil
+
+cdef bint is_stop(Words words, Py_ssize_t word) noexcept nogil
+cdef int dotted_classes(Words words, Py_ssize_t word) noexcept nogil

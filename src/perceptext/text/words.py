@@ -34,6 +34,7 @@ SPACED = 1
 NEW_LINE = 2
 
 MARGIN = 4  # Blank words on each side, so that a word always has neighbours.
+REACH = 80  # No rule looks further than this many words.
 
 
 class Words:
@@ -229,6 +230,65 @@ def _add_punctuation(
         _add(words, start, end, _extended(0, ord("?")), SURE_STOP)
     else:
         _add(words, start, end, key, EMOTICON if emoticon_end(words.text, first) > first else 0)
+    if words.text.folded(first) >= ord("«") and words.text.revised and first == start:
+        _turn_mark(words, words.end - 1)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _turn_mark(words: Words, word: cython.Py_ssize_t) -> cython.void:
+    """Describe a quotation mark as one of «these», which are all that the perceptrons know."""
+    char: cython.uint = words.firsts[word] & FOLDED
+    closes: cython.bint
+    if 0x3008 <= char <= 0x301B and char not in (0x3012, 0x3013) and not words.text.english:
+        closes = char & 1  # East Asian brackets come in pairs.
+    elif char in (ord("«"), ord("»"), 0x2039, 0x203A) and _may_turn(words, word):
+        # They point either way, so the spaces tell, unless there are none, or two as in French.
+        before: cython.bint = words.gaps[word] != GLUED
+        following: cython.uint = words.text.traits(words.stops[word])
+        after: cython.bint = following & SPACE != 0 or (
+            not before and following & FOLDED in (ord("«"), ord("»"), ord(")"))
+        )
+        closes = after if before != after else char in (ord("»"), 0x203A)
+    else:
+        return
+    char = ord("»") if closes else ord("«")
+    words.firsts[word], words.keys[word] = char, _extended(0, char)
+    if closes and words.gaps[word] == SPACED:
+        words.gaps[word] = GLUED
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _may_turn(words: Words, word: cython.Py_ssize_t) -> cython.bint:
+    """Is this guillemet after a stop? In English it needs a partner too, or it is an arrow."""
+    if not is_stop(words, word - 1 - (words.firsts[word - 1] & FOLDED in (ord("»"), ord("'")))):
+        return False
+    if not words.text.english:
+        return True
+    other: cython.Py_ssize_t
+    for other in range(word - 2, max(word - REACH, MARGIN - 1), -1):
+        char: cython.uint = words.text.folded(words.starts[other])
+        if char in (ord("«"), ord("»")):
+            alike: cython.bint = (words.gaps[other + 1] == GLUED) == (words.gaps[word] == GLUED)
+            return alike and char != words.firsts[word] & FOLDED
+    return False
+
+
+def is_stop(words: Words, word: cython.Py_ssize_t) -> cython.bint:
+    char: cython.uint = words.firsts[word] & FOLDED
+    return char in (ord("."), ord("?"), ord("!")) or words.classes[word] & SURE_STOP != 0
+
+
+def dotted_classes(words: Words, word: cython.Py_ssize_t) -> cython.int:
+    """Return the classes of this word and the one before its period: of "z.B" for "z. B"."""
+    key: cython.ulonglong = _extended(words.keys[word - 2], ord("."))
+    at: cython.Py_ssize_t
+    for at in range(words.starts[word], words.stops[word]):
+        key = _extended(key, words.text.folded(at))
+    return words.text.listed(key)
 
 
 @cython.cfunc
