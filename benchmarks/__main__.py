@@ -23,7 +23,9 @@ SUITES = [
     for module in pkgutil.iter_modules([str(Path(__file__).parent)])
     if not module.ispkg and not module.name.startswith("_")
 ]
-LIBRARIES = "perceptext nltk python-crfsuite rustling litsea scikit-learn fasttext-wheel spacy"
+LIBRARIES = (
+    "perceptext nltk python-crfsuite rustling litsea scikit-learn fasttext-wheel spacy ufal.udpipe"
+)
 
 
 def main() -> int:

@@ -1,6 +1,5 @@
 """English as shipped: from raw text, in other letter cases, and in the place of NLTK."""
 
-import io
 import re
 import textwrap
 from collections.abc import Callable, Iterator
@@ -12,6 +11,7 @@ from benchmarks.harness.bench import Bench
 from benchmarks.harness.corpora import load, prose, stored, tagged
 from benchmarks.harness.nltk_data import nltk_file
 from benchmarks.harness.tables import Table, Target
+from benchmarks.harness.treebanks import as_conllu, official_scores
 from benchmarks.harness.worker import timed
 
 EWT = "ud-en-ewt"
@@ -57,20 +57,12 @@ def paragraphs(treebank: Path) -> list[list[str]]:
 
 
 def score_raw(gold: Path, layout: str) -> dict[str, float]:
-    from udtools import udeval
-
     from perceptext import Tagger
 
     text = "\n\n".join(map(LAYOUTS[layout], paragraphs(gold)))
-    lines = []
-    for sentence in Tagger.english().tag_text(text, lines=layout == BY_LINES):
-        # The scorer insists on a tree, so every word hangs from the one before.
-        for head, token in enumerate(sentence):
-            lines.append(f"{head + 1}\t{token.text}\t_\t{token.tag}\t_\t_\t{head}\tdep\t_\t_\n")
-        lines.append("\n")
-    guess = udeval.load_conllu(io.StringIO("".join(lines)), "the output", {})
-    scores = udeval.evaluate(udeval.load_conllu_file(str(gold)), guess)
-    return {name: scores[name].f1 for name in ("Words", "Sentences", "UPOS")}
+    sentences = Tagger.english().tag_text(text, lines=layout == BY_LINES)
+    guess = as_conllu([(token.text, "_", token.tag) for token in words] for words in sentences)
+    return official_scores(gold.read_text(encoding="utf-8"), guess)
 
 
 def letter_cases(bench: Bench) -> Iterator[Table | Target]:

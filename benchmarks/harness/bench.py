@@ -8,6 +8,7 @@ import os
 import pickle
 import re
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -145,6 +146,8 @@ class Bench:
                 stdin=subprocess.DEVNULL,
                 capture_output=True,
             )
+            if process.returncode == -signal.SIGPROF:  # Sent by `give_up_after`.
+                return Result(gave_up=True)
             if process.returncode:
                 self.failed = True
                 self.note(f"FAILED, with exit status {process.returncode}: {name}.")

@@ -5,6 +5,7 @@ import json
 import os
 import pickle
 import resource
+import signal
 import subprocess
 import sys
 import time
@@ -29,6 +30,11 @@ def timed(call: Callable[..., Any], *args: Any) -> tuple[Any, float]:
     start = clock()
     result = call(*args)
     return result, clock() - start
+
+
+def give_up_after(cpu_seconds: float) -> None:
+    """End this measurement, even inside compiled code. Its result is then `{"gave_up": True}`."""
+    signal.setitimer(signal.ITIMER_PROF, cpu_seconds)
 
 
 def command(arguments: Sequence[object], stdin: Path | str = os.devnull) -> None:

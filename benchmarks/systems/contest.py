@@ -30,10 +30,7 @@ class Contest:
         self.absent: set[str] = set()  # Those that were skipped once are not tried again.
         if corpus is None:
             return
-        version = fingerprint(Path(find_spec("perceptext").origin).parent)
-        for name in self.models:
-            file = f"{name} {version}" if name == OURS else name
-            self.models[name] = bench.path(f"models/{corpus.stem}/{file}")
+        self.models = {name: model_path(bench, corpus.stem, name) for name in self.models}
         results = bench.remember(
             {
                 path: partial(_train, family, name, path, corpus)
@@ -51,7 +48,7 @@ class Contest:
 
     def start(self, item: str | list[str], names: Iterable[str] = ()) -> dict[str, Result]:
         """Time a whole process that imports the library, loads the model and predicts once."""
-        return self._compare(_start, names, item)
+        return self._compare(time_start, names, item)
 
     def _compare(self, measure: Any, names: Iterable[str], *args: Any) -> dict[str, Result]:
         ready = [name for name in names or self.models if name not in self.absent]
@@ -59,6 +56,13 @@ class Contest:
             {name: partial(measure, self.family, name, self.models[name], *args) for name in ready}
         )
         return {name: results.get(name, Result()) for name in self.models}
+
+
+def model_path(bench: Bench, corpus: str, name: str) -> Path:
+    """Return a model's place in the cache. Only ours moves when our source changes."""
+    if name == OURS:
+        name += " " + fingerprint(Path(find_spec("perceptext").origin).parent)
+    return bench.path(f"models/{corpus}/{name}")
 
 
 def _make(family: str, name: str) -> System:
@@ -105,7 +109,7 @@ def _scores(inputs: list, truths: list, guesses: list) -> dict[str, float]:
     return {"score": result.accuracy if result.span_f1 is None else result.span_f1}
 
 
-def _start(family: str, name: str, model: Path, item: str | list[str]) -> dict[str, float]:
+def time_start(family: str, name: str, model: Path, item: str | list[str]) -> dict[str, float]:
     code = (
         f"from benchmarks.systems.{family} import SYSTEMS; system = SYSTEMS[{name!r}](); "
         f"system.load({str(model)!r}); system.one({item!r})"

@@ -19,7 +19,7 @@ if sys.platform != "linux" or not (ROOT / "benchmarks").is_dir():
     pytest.skip("the benchmarks need Linux and a checkout", allow_module_level=True)
 sys.path.insert(0, str(ROOT))
 
-from benchmarks.harness import corpora, jobs, samples, worker  # noqa: E402
+from benchmarks.harness import corpora, jobs, samples, treebanks, worker  # noqa: E402
 from benchmarks.harness.bench import Bench  # noqa: E402
 from benchmarks.harness.chart import chart  # noqa: E402
 from benchmarks.harness.tables import Panel, Target  # noqa: E402
@@ -30,6 +30,14 @@ from perceptext.formats.tagged import read_tagged  # noqa: E402
 
 TEXTS = ([f"{text} {n}" for n in range(5) for text in ("win a prize", "see you")], ["a", "b"] * 5)
 SENTENCES = ([["Time", "flies"], ["Go"]] * 5, [["NOUN", "VERB"], ["VERB"]] * 5)
+TREEBANK = """\
+# text = Va au
+1 Va aller VERB _ Mood=Imp 0 root _ _
+2-3 au _ _ _ _ _ _ _ {misc}
+2 à à ADP _ _ 1 obl _ _
+3 le le DET _ _ 2 det _ _
+
+"""
 
 
 @pytest.fixture
@@ -39,6 +47,13 @@ def bench(tmp_path):
 
 def sample_of(bench, corpus):
     return samples.Sample(corpora.stored(bench, "sample", lambda: corpus), "", None)
+
+
+def treebank_of(folder, sentences, misc="_"):
+    comment, _, words = TREEBANK.format(misc=misc).partition("\n")
+    path = folder / "train.conllu"
+    path.write_text((comment + "\n" + words.replace(" ", "\t")) * sentences, encoding="utf-8")
+    return path
 
 
 def test_a_measurement_gets_one_core_and_reports_its_commands_memory(bench):
@@ -60,6 +75,41 @@ def test_a_missing_peer_is_skipped_but_a_crash_fails_the_run(bench):
 
     bench.compare({"broken": partial(os._exit, 3)})
     assert bench.failed
+
+
+def test_a_measurement_that_gives_up_is_remembered_and_fails_nothing(bench):
+    endless = "from benchmarks.harness.worker import *; give_up_after(0.01)\nwhile True: pass"
+    model = bench.path("models/slow")
+
+    first = bench.remember({model: partial(exec, endless, {})})
+    second = bench.remember({model: partial(os._exit, 3)})
+
+    assert first == second == {model: {"gave_up": True}}
+    assert not bench.failed
+
+
+@pytest.mark.parametrize(("misc", "gap"), [("_", " "), ("SpaceAfter=No", "")])
+def test_a_treebanks_text_has_eight_sentences_to_a_paragraph(tmp_path, misc, gap):
+    text = treebanks.running_text(treebank_of(tmp_path, 9, misc))
+
+    assert text == gap.join(["Va au"] * 8) + "\n\nVa au"
+
+
+def test_a_treebanks_opening_is_whole_sentences(bench, tmp_path):
+    opening = treebanks.opening(bench, treebank_of(tmp_path, 5), 4)
+
+    forms = [[row[0] for row in sentence] for sentence in treebanks.gold_rows(opening)]
+    assert forms == [["Va", "à", "le"]] * 2
+
+
+def test_output_without_a_tree_is_scored(tmp_path):
+    pytest.importorskip("udtools")
+    gold = treebank_of(tmp_path, 1).read_text(encoding="utf-8")
+    unsplit = treebanks.as_conllu([[("Va", "va", "VERB"), ("au", None, "ADP")]])
+
+    scores = treebanks.official_scores(gold, unsplit)
+
+    assert [scores[name] for name in ("Sentences", "Words", "UPOS", "Lemmas")] == [1, 0.4, 0.4, 0]
 
 
 @pytest.mark.parametrize(("family", "corpus"), [("classifiers", TEXTS), ("taggers", SENTENCES)])
