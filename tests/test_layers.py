@@ -9,7 +9,7 @@ SOURCE = Path(__file__).parent.parent / "src" / "perceptext"
 LAYERS = [
     {"cli"},
     {"integrations"},
-    {"mail"},
+    {"mail", "annotator"},
     {"tagger", "classifier", "perceptron"},
     {"training"},
     {"evaluation", "formats"},

@@ -8,6 +8,9 @@ __version__ = "0.1.0"
 
 TYPE_CHECKING = False  # Importing `typing` takes longer than filtering a message.
 if TYPE_CHECKING:
+    from perceptext.annotator.model import Annotator as Annotator
+    from perceptext.annotator.results import Document as Document
+    from perceptext.annotator.results import Word as Word
     from perceptext.classifier.model import Classifier as Classifier
     from perceptext.errors import DataError as DataError
     from perceptext.errors import ModelFileError as ModelFileError
@@ -22,9 +25,11 @@ if TYPE_CHECKING:
     from perceptext.text import NOT_GIVEN as NOT_GIVEN
 
 _HOMES = {
+    "Annotator": "annotator.model",
     "AveragedPerceptron": "perceptron.averaged",
     "Classifier": "classifier.model",
     "DataError": "errors",
+    "Document": "annotator.results",
     "MailFilter": "mail.filter",
     "ModelFileError": "errors",
     "NOT_GIVEN": "text",
@@ -34,6 +39,7 @@ _HOMES = {
     "Tagger": "tagger.model",
     "Token": "tagger.results",
     "Vocabulary": "perceptron.vocabulary",
+    "Word": "annotator.results",
 }
 __all__ = list(_HOMES)
 

@@ -9,7 +9,7 @@ from perceptext import ModelFileError, Tagger
 from perceptext.integrations.nltk import pos_tag
 from perceptext.models import bundled_path
 from perceptext.tagger import lexicon
-from perceptext.tagger.atoms import Spelling
+from perceptext.text.spelling import Spelling
 
 COMMANDS = ["List every open ticket.", "Sort the list.", "Plot the results.", "Water the plants."]
 COMMANDS += ["Phone the dentist.", "shut the gate", "TURN OFF THE LIGHTS"]
@@ -90,7 +90,7 @@ def test_a_hyphen_in_the_unread_middle_of_a_long_word_takes_no_letter_away(engli
     unread, plain = english.tag_sents([["\u200b" * 40 + "-" + ending], ["a" * 31]], confidence=True)
 
     assert unread[0][0].endswith(ending) and unread[0][1] in english.tags
-    assert Spelling().keys(unread[0][0], True) == Spelling().keys(plain[0][0], True)
+    assert Spelling().keys(unread[0][0]) == Spelling().keys(plain[0][0])
 
 
 def test_no_reason_is_given_twice(entities):

@@ -7,7 +7,7 @@ import pytest
 
 from perceptext import DataError, Tagger
 from perceptext.tagger import counts, task, trainer
-from perceptext.tagger.atoms import Spelling
+from perceptext.text.spelling import Spelling
 
 
 @pytest.fixture(scope="module")
@@ -62,7 +62,7 @@ def test_common_words_that_come_late_are_known_though_the_counts_had_filled_up(n
         tagger = Tagger.train(noisy[0])
     seen = tagger._state.lexicon.seen
 
-    assert all(seen.get(Spelling().keys(word, True)[0]) for [(word, _)] in noisy[1])
+    assert all(seen.get(Spelling().keys(word)[0]) for [(word, _)] in noisy[1])
 
 
 @pytest.mark.filterwarnings("error")

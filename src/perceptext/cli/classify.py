@@ -21,7 +21,6 @@ from perceptext.cli import options, outputs
 from perceptext.cli.console import counted, note
 from perceptext.cli.options import MODEL_HELP, open_model
 from perceptext.engine.pool import ordered_map
-from perceptext.errors import DataError
 from perceptext.formats import writers
 from perceptext.formats.table import Batch, Hints, Table
 
@@ -39,7 +38,6 @@ _FORMAT_OF_SUFFIX = {
     ".parquet": "parquet",
 }
 _FORMAT_OF_TABLE = {"lines": "text", "fasttext": "text", "jsonl": "jsonl"}
-_UNWRITABLE = {".xlsx", ".xls", ".ods", ".gz", ".bz2", ".xz", ".zip", ".zst"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -61,9 +59,8 @@ def run(args: argparse.Namespace) -> None:
         table_options = ("input", "text_column", "header", "sheet", "encoding")
         options.refuse(args, table_options, "cannot go with a TEXT")
         options.check_text(args)
-    if _suffix(args) in _UNWRITABLE:
-        raise DataError(f"Cannot write a {_suffix(args)} file. Name a .csv, .jsonl or .parquet.")
-    if _suffix(args) == ".parquet":
+    outputs.check_suffix(args.output, ".csv, .jsonl or .parquet")
+    if outputs.suffix(args.output) == ".parquet":
         options.refuse(args, ("format",), "cannot go with a .parquet file")
     paths = [] if args.text is not None else args.input or ["-"]
     outputs.check(args.output, [args.model])
@@ -166,23 +163,23 @@ def _write(
         pieces = writers.as_jsonl(added, answered)
     else:
         pieces = writers.as_csv(table, added, answered, _separator(table, args))
-        if table.from_spreadsheet and _suffix(args):  # Without this mark, Excel misreads UTF-8.
+        if table.from_spreadsheet and outputs.suffix(
+            args.output
+        ):  # Without this mark, Excel misreads UTF-8.
             pieces = chain(["\ufeff"], pieces)
     outputs.write_all(pieces, args.output)
 
 
 def _format(table: Table, args: argparse.Namespace) -> str:
-    asked = args.format or _FORMAT_OF_SUFFIX.get(_suffix(args))
+    asked = args.format or _FORMAT_OF_SUFFIX.get(outputs.suffix(args.output))
     return asked or _FORMAT_OF_TABLE.get(table.format, "csv")
 
 
 def _separator(table: Table, args: argparse.Namespace) -> str:
     """Keep the input's own, which is the one that the user's spreadsheet expects."""
-    if _suffix(args) == ".tsv":
+    if outputs.suffix(args.output) == ".tsv":
         return "\t"
-    plain = args.format == "csv" or (_suffix(args) == ".csv" and table.separator != ";")
+    plain = args.format == "csv" or (
+        outputs.suffix(args.output) == ".csv" and table.separator != ";"
+    )
     return "," if plain else table.separator
-
-
-def _suffix(args: argparse.Namespace) -> str:
-    return os.path.splitext(args.output)[1].lower()

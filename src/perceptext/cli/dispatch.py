@@ -18,8 +18,9 @@ from perceptext.errors import PerceptextError
 
 COMMANDS = {
     "tag": "tag the words of a text",
+    "annotate": "give the words of a text their lemmas, tags and features",
     "classify": "label texts, lines or the rows of a table",
-    "train": "train a tagger or a classifier",
+    "train": "train a tagger, an annotator or a classifier",
     "evaluate": "score a model on labelled data",
     "explain": "show why a model chose its answer",
     "info": "describe a model",

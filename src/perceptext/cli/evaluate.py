@@ -1,6 +1,7 @@
 """Score a model on labelled data: accuracy, and each label's precision, recall and F1.
 
-The files may be in any format that `perceptext train` reads.
+The files may be in any format that `perceptext train` reads. An annotator is scored on each layer,
+both on the treebank's words and from its raw text.
 
 Examples:
   perceptext evaluate tickets.model test.csv
@@ -33,6 +34,11 @@ def run(args: argparse.Namespace) -> None:
     if args.report:
         outputs.check(args.report, [args.model, *args.files])
     model = options.load_model(args.model)
+    if model.KIND == "annotator":
+        options.refuse(args, ("report", *options.READING_OPTIONS), "is not for annotators")
+        layers = model.evaluate(*args.files, encoding=args.encoding, threads=args.threads)
+        print(as_json(layers.to_dict()) if args.json else layers)
+        return
     if model.KIND == "tagger":
         scores = model.evaluate(examples.sentences(args, model), args.threads)
         _note_unknown(scores, model.tags)

@@ -28,6 +28,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     model = options.load_model(args.model)
+    if model.KIND == "annotator":
+        raise DataError(f"{args.model} is an annotator, which gives no reasons. Name a tagger.")
     if model.KIND == "tagger":
         explanations = _of_word(model.explain(args.text, lines=args.lines), args.word)
     else:

@@ -12,11 +12,16 @@ from perceptext.engine import modelfile
 from perceptext.errors import ModelFileError
 
 if TYPE_CHECKING:
+    from perceptext.annotator.model import Annotator
     from perceptext.classifier.model import Classifier
     from perceptext.formats.table import Hints
     from perceptext.tagger.model import Tagger
 
 MODEL_HELP = f"a model file, or a bundled model: {', '.join(models.NAMES)}"
+READING_OPTIONS = (
+    *("format", "tag_column", "text_column", "label_column", "keep_label", "header", "sheet"),
+)
+_CLASSES = {"tagger": "Tagger", "annotator": "Annotator", "classifier": "Classifier"}
 _DATA_SUFFIXES = {".conllu", ".csv", ".json", ".jsonl", ".parquet", ".tsv", ".txt", ".xlsx"}
 
 
@@ -31,7 +36,11 @@ def add_json(parser: argparse.ArgumentParser) -> None:
 
 
 def add_lines(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--lines", action="store_true", help="tag each line as one sentence")
+    parser.add_argument("--lines", action="store_true", help="take each line as one sentence")
+
+
+def add_layers(parser: argparse.ArgumentParser, help: str) -> None:
+    parser.add_argument("--layers", type=lambda text: text.split(","), metavar="A,B", help=help)
 
 
 def add_output(parser: argparse.ArgumentParser) -> None:
@@ -76,7 +85,9 @@ def positive(text: str) -> int:
     return int(text)
 
 
-def add_table_options(parser: argparse.ArgumentParser, *, labelled: bool) -> None:
+def add_table_options(
+    parser: argparse.ArgumentParser, *, labelled: bool
+) -> "argparse._ArgumentGroup":
     group = parser.add_argument_group("tables of texts (by default, found from the contents)")
     group.add_argument(
         "--text-column",
@@ -98,6 +109,7 @@ def add_table_options(parser: argparse.ArgumentParser, *, labelled: bool) -> Non
         help="whether the first row names the columns",
     )
     group.add_argument("--sheet", metavar="NAME", help="a workbook's sheet, or a list in JSON")
+    return group
 
 
 def table_hints(args: argparse.Namespace, remembered: Sequence[str]) -> "Hints":
@@ -135,15 +147,13 @@ def open_model(name: str, kind: str | None = None) -> modelfile.ModelFile:
         stored = modelfile.load(name, kind)
     else:
         raise ModelFileError(f"There is no model {name!r}. Name {MODEL_HELP}.")
-    if stored.kind not in ("tagger", "classifier"):
+    if stored.kind not in _CLASSES:
         raise ModelFileError(
-            f"{name} holds a model of the kind '{stored.kind}'. Name a tagger or a classifier."
+            f"{name} holds a model of the kind '{stored.kind}'. Name a tagger, an annotator or a classifier."
         )
     return stored
 
 
-def load_model(name: str) -> "Tagger | Classifier":
+def load_model(name: str) -> "Tagger | Annotator | Classifier":
     stored = open_model(name)
-    return (perceptext.Tagger if stored.kind == "tagger" else perceptext.Classifier).from_file(
-        stored
-    )
+    return getattr(perceptext, _CLASSES[stored.kind]).from_file(stored)

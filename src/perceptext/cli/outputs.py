@@ -10,10 +10,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext, suppress
 from typing import BinaryIO
 
+from perceptext.cli.console import counted
 from perceptext.engine.files import descriptor_of, is_stream, replacing
 from perceptext.errors import DataError
 
 STANDARD = "-"  # Standard input or output, as the place of a file.
+_UNWRITABLE = {".xlsx", ".xls", ".ods", ".gz", ".bz2", ".xz", ".zip", ".zst"}
 _Identity = tuple[int, int] | str
 
 
@@ -40,6 +42,21 @@ def write_all(pieces: Iterable[str | bytes], path: str) -> None:
             while data:  # Under `python -u` there is no buffer, and a write may be partial.
                 data = data[file.write(data) or 0 :]
             file.flush()
+
+
+def write_counted(pieces: Iterator[str | bytes], path: str) -> None:
+    """Show how much has been written, unless it goes to the terminal itself."""
+    write_all(pieces if is_stdout(path) and sys.stdout.isatty() else counted(pieces, "bytes"), path)
+
+
+def suffix(path: str) -> str:
+    return os.path.splitext(path)[1].lower()
+
+
+def check_suffix(path: str, writable: str, *others: str) -> None:
+    """Refuse a name that promises a format which the command does not write."""
+    if suffix(path) in (*_UNWRITABLE, *others):
+        raise DataError(f"Cannot write a {suffix(path)} file. Name a {writable}.")
 
 
 def check(

@@ -1,12 +1,14 @@
-"""Train a tagger or a classifier, and report its accuracy on data that was held back.
+"""Train a tagger, an annotator or a classifier, and report its accuracy on data that was held back.
 
 A tagger learns from CoNLL-U, column files or word/TAG text. A classifier learns from CSV, TSV,
-xlsx, JSON, Parquet, fastText's format or a folder per label. Files may be compressed.
+xlsx, JSON, Parquet, fastText's format or a folder per label. An annotator learns lemmas, tags
+and features from CoNLL-U. Files may be compressed.
 
 Examples:
   perceptext train classifier tickets.xlsx -o tickets.model
   perceptext train classifier new.csv --from tickets.model -o tickets.model
   perceptext train tagger train.conllu --tag-column xpos -o penn.model
+  perceptext train annotator fr_sequoia-ud-train.conllu -o french.model
   perceptext train tagger clinic.txt --from english -o clinic.model
 """
 
@@ -23,6 +25,7 @@ from perceptext.cli.options import open_model
 from perceptext.training.task import Progress
 
 if TYPE_CHECKING:
+    from perceptext.annotator.model import Annotator
     from perceptext.classifier.model import Classifier
     from perceptext.tagger.model import Tagger
 
@@ -31,24 +34,36 @@ _TAGGER_OPTIONS = ("clusters", "lexicon", "tokenizer", "max_features")
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("kind", choices=("tagger", "classifier"), help="what to train")
+    add("kind", choices=list(_TRAINERS), help="what to train")
     add("files", nargs="+", metavar="FILE", help="labelled data; - is standard input")
     add("-o", "--output", required=True, metavar="MODEL", help="the model file to write")
     add("--from", dest="start", metavar="MODEL", help="go on training this file or bundled model")
     add("--seed", type=int, default=0, metavar="N", help="the shuffle's seed (default: 0)")
     add("--epochs", type=options.positive, metavar="N", help="passes (default: from the data)")
     add("--checkpoint", metavar="FILE", help="keep progress here; run again to resume")
+    options.add_layers(parser, "an annotator learns only these: any of lemma,upos,xpos,features")
     examples.add_arguments(parser)
     add = parser.add_argument_group("a new tagger").add_argument
     add("--clusters", metavar="FILE", help="Brown clusters: a bit string and a word on each line")
     add("--lexicon", metavar="FILE", help="a word and the tags it can have on each line")
-    add("--tokenizer", choices=("english", "generic"), help="its rules (default: from the data)")
+    add(
+        "--tokenizer",
+        choices=("english", "generic"),
+        help="rules to split by (default: from the data)",
+    )
     add("--max-features", type=options.positive, metavar="N", help="keep only the heaviest")
 
 
 def run(args: argparse.Namespace) -> None:
     if args.kind == "classifier":
         options.refuse(args, _TAGGER_OPTIONS, "is for taggers, not classifiers")
+    if args.kind == "annotator":
+        others = ("epochs", "checkpoint", "clusters", "lexicon", "max_features")
+        options.refuse(args, (*others, *options.READING_OPTIONS), "is not for annotators")
+        if args.start:
+            args.usage_error("an annotator cannot go on --from another. Name all its treebanks")
+    else:
+        options.refuse(args, ("layers",), f"is for annotators, not {args.kind}s")
     if args.start:
         options.refuse(args, ("epochs", "checkpoint", *_TAGGER_OPTIONS), "cannot go with --from")
     _check_outputs(args)
@@ -56,7 +71,7 @@ def run(args: argparse.Namespace) -> None:
     with _locked(args.output) if shared else nullcontext():
         with progress_bar("Training") as progress, warnings.catch_warnings():
             warnings.showwarning = lambda message, *_: note(str(message))
-            model = (_tagger if args.kind == "tagger" else _classifier)(args, progress)
+            model = _TRAINERS[args.kind](args, progress)
         outputs.write_all([model.to_bytes()], args.output)
     if args.checkpoint:
         with suppress(FileNotFoundError):
@@ -100,6 +115,19 @@ def _tagger(args: argparse.Namespace, progress: Progress | None) -> "Tagger":
     )
 
 
+def _annotator(args: argparse.Namespace, progress: Progress | None) -> "Annotator":
+    from perceptext.annotator.model import Annotator
+
+    return Annotator.train(
+        *args.files,
+        seed=args.seed,
+        layers=args.layers,
+        tokenizer=args.tokenizer,
+        encoding=args.encoding,
+        progress=progress,
+    )
+
+
 def _classifier(args: argparse.Namespace, progress: Progress | None) -> "Classifier":
     from perceptext.classifier.model import Classifier
 
@@ -115,6 +143,13 @@ def _classifier(args: argparse.Namespace, progress: Progress | None) -> "Classif
     if files.text_columns and (args.text_column or not args.start):
         model.text_columns = files.text_columns
     return model
+
+
+_TRAINERS: dict[str, Callable[..., "Tagger | Annotator | Classifier"]] = {
+    "tagger": _tagger,
+    "annotator": _annotator,
+    "classifier": _classifier,
+}
 
 
 @contextmanager
@@ -134,10 +169,11 @@ def _locked(path: str) -> Iterator[None]:
 
 
 def _report(
-    model: "Tagger | Classifier", args: argparse.Namespace, say: Callable[[str], object]
+    model: "Tagger | Annotator | Classifier", args: argparse.Namespace, say: Callable[[str], object]
 ) -> None:
-    scores = model.held_out
-    if scores is not None:
+    if model.KIND == "annotator" and model.held_out:
+        say(f"Held-out scores:\n{model.held_out}")
+    elif model.KIND != "annotator" and (scores := model.held_out) is not None:
         unit = "words" if args.kind == "tagger" else "texts"
         spans = "" if scores.span_f1 is None else f", span F1 {scores.span_f1:.1%}"
         likely = "likely {:.1%} to {:.1%}".format(*scores.interval)

@@ -9,7 +9,7 @@ import os
 import zlib
 from array import array
 from collections.abc import Mapping
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import safetensors
 
@@ -20,6 +20,7 @@ from perceptext.errors import ModelFileError
 VERSIONS = {
     "tagger": 2,
     "classifier": 2,
+    "annotator": 2,
     "perceptron": 1,
     "averaged perceptron": 1,
     "checkpoint": 1,
@@ -42,6 +43,7 @@ _TYPES = {
 _CODES = {stored: code for code, (_, stored) in _TYPES.items()}
 
 T = TypeVar("T")
+Contents: TypeAlias = tuple[dict[str, Any], dict[str, Any]]  # Settings and arrays.
 
 
 def pack(kind: str, settings: Mapping[str, Any], arrays: Mapping[str, Any]) -> bytes:
@@ -62,6 +64,13 @@ def pack(kind: str, settings: Mapping[str, Any], arrays: Mapping[str, Any]) -> b
         for name, view in views.items()
     }
     return safetensors.serialize(specs)
+
+
+def nested(parts: Mapping[str, Contents]) -> Contents:
+    """Return the contents of a file, or of a part of one, that has these parts."""
+    return {name: settings for name, (settings, _) in parts.items()}, {
+        f"{name}/{key}": values for name in parts for key, values in parts[name][1].items()
+    }
 
 
 def save(path: StrPath, data: bytes) -> None:
@@ -107,6 +116,14 @@ class ModelFile:
 
     def __contains__(self, name: str) -> bool:
         return name in self._arrays or name in self._settings
+
+    def part(self, name: str) -> "ModelFile":
+        """Return one of the `nested` parts, to be read as a file is."""
+        part = object.__new__(ModelFile)
+        vars(part).update(vars(self), _settings=self.setting(name, dict))
+        inner = [key for key in self._arrays if key.startswith(f"{name}/")]
+        part._arrays = {key[len(name) + 1 :]: self._arrays[key] for key in inner}
+        return part
 
     def require(self, condition: object, part: str) -> None:
         if not condition:

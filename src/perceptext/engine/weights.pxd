@@ -21,9 +21,9 @@ cdef class ByteWeights(Weights):
     cdef int place(self, int row) noexcept nogil
     cpdef int level(self, Py_ssize_t row, Py_ssize_t label) noexcept
     cdef void put(self, Py_ssize_t row, Py_ssize_t label, double level) noexcept
-    cdef int _get(self, Py_ssize_t cell) noexcept
     cdef void _set(self, Py_ssize_t cell, int level) noexcept
     cdef int fetch(self, unsigned long long[::1] keys, int[::1] rows, Py_ssize_t count) noexcept nogil
+    cdef int first_total(self, int[::1] rows, Py_ssize_t start, Py_ssize_t stop) noexcept nogil
     cdef void add_rows(self, int[::1] rows, Py_ssize_t start, Py_ssize_t stop, short[::1] sums, Py_ssize_t to) noexcept nogil
 
 cdef class ShortWeights(Weights):

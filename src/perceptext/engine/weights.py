@@ -196,9 +196,6 @@ class ByteWeights(Weights):
         """Set a cell of weights that are not yet in use, as nearly as it allows."""
         self._cells[row * self.stride + label] = _nearest(max(-127.0, min(level, 127.0)))
 
-    def _get(self, cell: cython.Py_ssize_t) -> cython.int:
-        return self._cells[cell]
-
     def _set(self, cell: cython.Py_ssize_t, level: cython.int) -> cython.void:
         self._cells[cell] = level
 
@@ -223,6 +220,16 @@ class ByteWeights(Weights):
             row: cython.int = self.recent.index.find(keys[at])
             rows[at] = -row if row else rows[at]
         return touched
+
+    def first_total(
+        self, rows: cython.int[::1], start: cython.Py_ssize_t, stop: cython.Py_ssize_t
+    ) -> cython.int:
+        """Add up label 0 of `rows[start:stop]`, none of which may be recent."""
+        total: cython.int = 0
+        at: cython.Py_ssize_t
+        for at in range(start, stop):
+            total += self._cells[rows[at] * self.stride]
+        return total
 
     def add_rows(
         self,

@@ -1,8 +1,10 @@
-"""Read the words and tags of CoNLL-U, and write it back with one column changed.
+"""Read the words and tags of CoNLL-U, and write it back with some columns changed.
 
 Fields are split at tabs only. Comments, ranges (`3-4`) and empty nodes (`5.1`) are not words.
 """
 
+import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 
 import cython
@@ -10,11 +12,14 @@ import cython
 from perceptext.engine.arrays import grown, zeros
 from perceptext.errors import DataError
 from perceptext.formats.lines import Passage, whole_lines, whole_sentences
+from perceptext.formats.spacing import Spaced, Spacing
 
 if not cython.compiled:
     from perceptext.formats.lines import count, find
 
 COLUMNS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
+_NO_SPACE = "SpaceAfter=No"
+_RANGE = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
 
 
 def looks_like_conllu(text: str) -> bool:
@@ -42,42 +47,70 @@ class Conllu:
     _starts: cython.longlong[::1]  # Of each word's line.
     _count: cython.Py_ssize_t
     _bounds: list  # type: ignore[type-arg]  # The count of words at the end of each sentence.
+    _ranges: list  # type: ignore[type-arg]  # The first word of each, and the start of its line.
 
     def __init__(self, passage: Passage, name: str) -> None:
         self._text, self._first_line = passage
         self._name = name
         self._starts = zeros("q", 1024)
         self._count = 0
-        self._bounds = []
+        self._bounds, self._ranges = [], []
         self._find_words()
 
     def words(self) -> list[list[str]]:
         """Return the words of each sentence."""
-        return self._by_sentence([self._field(word, 1) for word in range(self._count)])
+        return self._by_sentence(self._column(1))
 
-    def tagged(self, column: cython.int) -> list[list[tuple[str, ...]]]:
-        """Return the `(word, tag)` pairs of each sentence."""
-        return self._by_sentence(
-            [(self._field(word, 1), self._field(word, column)) for word in range(self._count)]
-        )
+    def tagged(self, *columns: int) -> list[Spaced]:
+        """Return each sentence as tuples of a word and these columns, with its spacing."""
+        cells = [self._column(column) for column in (1, *columns)]
+        sentences = list(map(Spaced, self._by_sentence(list(zip(*cells, strict=True)))))
+        for sentence, spacing in zip(sentences, self._spacings(), strict=True):
+            sentence.spacing = spacing
+        return sentences
 
-    def retagged(self, sentences: Iterable[list[tuple[str, ...]]], column: cython.int) -> str:
-        """Return the text with new tags in `column`, given `(word, tag)` pairs for `words()`."""
-        tags = [pair[1] for sentence in sentences for pair in sentence]
-        if len(tags) != self._count:
-            raise DataError(f"There are {len(tags)} tags for {self._count} words.")
+    def filled(self, columns: dict[int, list[str]]) -> str:
+        """Return the text with new values in some columns: one for each word."""
         text: str = self._text
+        ordered = sorted(columns.items())
         parts = []
         done: cython.Py_ssize_t = 0
         start: cython.Py_ssize_t
         word: cython.Py_ssize_t
         for word in range(self._count):
-            start = self._field_start(word, column)
-            parts.append(text[done:start])
-            parts.append(tags[word])
-            done = _field_stop(text, start)
+            for column, values in ordered:
+                start = self._field_start(word, column)
+                parts.append(text[done:start])
+                parts.append(values[word] or "_")
+                done = _field_stop(text, start)
         parts.append(text[done:])
         return "".join(parts)
+
+    @cython.cfunc
+    def _column(self, column: cython.int) -> list:  # type: ignore[type-arg]
+        word: cython.Py_ssize_t
+        return [self._field(word, column) for word in range(self._count)]
+
+    def _spacings(self) -> list[Spacing]:
+        """`SpaceAfter=No` sits on the line of a range, and speaks of its last word."""
+        spaces = bytearray([_NO_SPACE not in misc for misc in self._column(9)])
+        bounds = [0, *self._bounds]
+        fused: list[list[tuple[int, int, str]]] = [[] for _ in self._bounds]
+        done = 0
+        for first, start in self._ranges:
+            fields = self._text[start : find(self._text, "\n", start, len(self._text))].split("\t")
+            sentence, ends = bisect_right(bounds, first) - 1, _RANGE.fullmatch(fields[0])
+            stop = first + int(ends[2]) - int(ends[1]) + 1 if ends else 0
+            if done <= first < min(stop - 1, self._count) and stop <= bounds[sentence + 1]:
+                fused[sentence].append(
+                    (first - bounds[sentence], stop - bounds[sentence], fields[1])
+                )
+                spaces[stop - 1] &= _NO_SPACE not in fields[9]
+                done = stop
+        return [
+            (bytes(spaces[a:b]), each)
+            for a, b, each in zip(bounds, self._bounds, fused, strict=False)
+        ]
 
     @cython.cfunc
     def _by_sentence(self, items: list) -> list:  # type: ignore[type-arg]
@@ -126,6 +159,8 @@ class Conllu:
         at: cython.Py_ssize_t = start
         while "0" <= text[at] <= "9":
             at += 1
+        if text[at] == "-":
+            self._ranges.append((self._count, start))
         if text[at] == "-" or text[at] == ".":
             return
         if self._count == len(self._starts):

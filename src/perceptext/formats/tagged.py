@@ -230,7 +230,8 @@ class _Reader:
 
 
 def _with_gaps(sentence: Sentence) -> Sentence:
-    return [(word, NOT_GIVEN if tag == "_" else tag) for word, tag in sentence]
+    sentence[:] = [(word, NOT_GIVEN if tag == "_" else tag) for word, tag in sentence]
+    return sentence
 
 
 def _is_bio(rows: list[list[str]], column: int) -> bool:

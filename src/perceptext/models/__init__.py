@@ -2,7 +2,7 @@
 
 import os
 
-NAMES = ("english", "english-penn", "english-entities", "sms-spam")
+NAMES = ("english", "english-penn", "english-entities", "english-annotator", "sms-spam")
 
 
 def bundled_path(name: str) -> str:

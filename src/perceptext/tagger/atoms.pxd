@@ -3,19 +3,8 @@ from perceptext.engine.hashing cimport hash_codes, mix
 from perceptext.engine.keymap cimport KeyMap
 from perceptext.tagger.casing cimport Casing
 from perceptext.tagger.counts cimport TagCounts
-from perceptext.text.chars cimport DIGIT, FOLDED, INVISIBLE, LETTER, MARK, SPACE, SYMBOL, TRAITS, UNSTABLE, UPPER
-from perceptext.text.texts cimport Texts, Tokens
-
-@cython.final
-cdef class Spelling:
-    cdef unsigned int[::1] folded, _cased
-    cdef Py_ssize_t length
-
-    cdef void read(self, Texts texts, Py_ssize_t start, Py_ssize_t stop) noexcept nogil
-    cdef unsigned long long part(self, Py_ssize_t start, Py_ssize_t stop) noexcept nogil
-    cdef unsigned long long form(self) noexcept nogil
-    cdef int capitals(self) noexcept nogil
-    cdef unsigned long long shape(self) noexcept nogil
+from perceptext.text.spelling cimport Spelling
+from perceptext.text.texts cimport Tokens
 
 @cython.final
 cdef class Atoms:

@@ -8,30 +8,14 @@ from perceptext.engine.arrays import grown, zeros
 from perceptext.tagger.casing import ONE_CASE, Casing
 from perceptext.tagger.counts import TAG_BITS, TagCounts
 from perceptext.tagger.schema import Atom
-from perceptext.text.texts import Texts, Tokens
+from perceptext.text.spelling import Spelling
+from perceptext.text.texts import Tokens
 
 if not cython.compiled:
     from perceptext.engine.hashing import hash_codes, mix
-    from perceptext.text.chars import (
-        DIGIT,
-        FOLDED,
-        INVISIBLE,
-        LETTER,
-        MARK,
-        SPACE,
-        SYMBOL,
-        TRAITS,
-        UNSTABLE,
-        UPPER,
-    )
 
 if TYPE_CHECKING:
     from perceptext.tagger.state import TaggerState
-
-EDGE = cython.declare(cython.Py_ssize_t, 32)  # Of a long word we read this much at each end.
-EM_DASH = cython.declare(cython.uint, 0x2014)
-BAR = cython.declare(cython.uint, 0x2015)
-ELLIPSIS = cython.declare(cython.uint, 0x2026)
 
 # These entries stand for no word.
 HISTORY_ENTRY, BEFORE_ENTRY, AFTER_ENTRY, FIRST_ENTRY = range(4)
@@ -70,84 +54,6 @@ CAPITALS_SHIFT = 3  # Above a word's casing in CASE: 0 no letter, 1 none, 2 the 
 _CAPITALS_SHIFT = cython.declare(cython.int, CAPITALS_SHIFT)
 
 
-class Spelling:
-    """Reduces a word to `folded[:length]`, so that typographic variants are tagged alike.
-
-    A word that is hyphenated over a line end reads as it would on one line.
-    """
-
-    def __init__(self) -> None:
-        self.folded, self._cased = zeros("I", 6 * EDGE), zeros("I", 6 * EDGE)
-        self.length = 0
-
-    def keys(self, word: str, composing: bool) -> tuple[int, int]:
-        """Return the hashes of a word: folded to lower case, and with its case."""
-        texts: Texts = Texts()
-        texts.add(word)
-        texts = texts.composed() if composing else texts
-        self.read(texts, 0, texts.bounds[1])
-        return self.part(0, self.length), self.form()
-
-    def read(self, texts: Texts, start: cython.Py_ssize_t, stop: cython.Py_ssize_t) -> cython.void:
-        length: cython.Py_ssize_t = 0
-        at: cython.Py_ssize_t = start
-        broken: cython.bint = False
-        while at < stop:
-            code: cython.uint = texts.codes[at]
-            traits: cython.uint = TRAITS[code] & UNSTABLE - 1  # Saved keys have no later flag.
-            copies: cython.int = 3 if code == ELLIPSIS else 2 if EM_DASH <= code <= BAR else 1
-            if traits & SPACE and not broken and at - start >= 3:
-                broken = texts.codes[at - 1] in (0x2D, 0xAD, 0x2010, 0x2011)
-                length -= broken and length > 0 and texts.codes[at - 1] != 0xAD
-            while copies and not traits & (INVISIBLE | (SPACE if broken else 0)):
-                self.folded[length], self._cased[length] = traits & FOLDED, traits
-                length += 1
-                copies -= 1
-            at += 1
-            if at == start + EDGE:
-                at = max(at, stop - EDGE)
-        self.length = length
-
-    def part(self, start: cython.Py_ssize_t, stop: cython.Py_ssize_t) -> cython.ulonglong:
-        """Hash some of the folded letters, as if they were a whole word."""
-        return hash_codes(self.folded, start, stop, 0)
-
-    def form(self) -> cython.ulonglong:
-        return hash_codes(self._cased, 0, self.length, 1)
-
-    def capitals(self) -> cython.int:
-        if not (self.length and self._cased[0] & LETTER):
-            return 0
-        if not self._cased[0] & UPPER:
-            return 1
-        ends_lower: cython.bint = self._cased[self.length - 1] & (LETTER | UPPER) == LETTER
-        return 2 if ends_lower or self.length == 1 else 3
-
-    def shape(self) -> cython.ulonglong:
-        """Return up to 8 ASCII bytes, such as "Xxx-dd": a class stands at most twice in a row."""
-        shape: cython.ulonglong = 0
-        at: cython.Py_ssize_t
-        for at in range(self.length):
-            kind: cython.ulonglong = _kind(self._cased[at])
-            if not shape >> 56 and shape & 0xFFFF != kind * 0x101:
-                shape = shape << 8 | kind
-        return shape
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _kind(traits: cython.uint) -> cython.uint:
-    if traits & (LETTER | MARK):
-        return 0x58 if traits & UPPER else 0x78  # X, x
-    if traits & DIGIT:
-        return 0x64  # d
-    if traits & FOLDED < 128:
-        return traits & FOLDED
-    return 0x73 if traits & SYMBOL else 0x70  # s for a symbol, p for punctuation
-
-
 class Atoms:
     """Atom `a` of entry `e` is `values[e * width + a]`, and 0 where the word has no such atom.
 
@@ -161,7 +67,7 @@ class Atoms:
         self._seen, self._clusters = lexicon.seen, lexicon.clusters
         self._hints, self._fixed = lexicon.hints, lexicon.fixed
         self._counts, self.fold = counts, -1
-        self._spelling = Spelling()
+        self._spelling = Spelling(state.rules)
         self.columns, self.width = columns, (COLUMN + columns + 7) // 8 * 8
         self.values = zeros("Q", 256 * self.width)
         atom: cython.int

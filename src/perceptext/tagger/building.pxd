@@ -19,9 +19,8 @@ cdef class Builder:
     cdef list tags(self)
     cdef list pairs(self, words, Py_ssize_t sentence, bint confident)
     cdef list sentences(self, str text, Py_ssize_t offset, bint confident)
-    cdef list text_spans(self, str text, Py_ssize_t offset)
+    cdef list text_spans(self, pieces)
     cdef list word_spans(self, list words)
-    cdef _span(self, text, Py_ssize_t start, Py_ssize_t end)
     cdef _pair(self, word, tag, Py_ssize_t token)
 
 cdef extern from "Python.h":
@@ -30,4 +29,5 @@ cdef extern from "Python.h":
     object PyType_GenericAlloc(PyTypeObject *kind, Py_ssize_t size)
     void PyObject_GC_UnTrack(void *instance)
 
-cdef named(kind, first, second, third, fourth, fifth)
+cdef list spans_in(SpanFinder finder, int[::1] labels, Tokens tokens, Py_ssize_t number, piece)
+cdef named(kind, Py_ssize_t size, a, b, c, d, e, f, g)

@@ -60,22 +60,18 @@ class Builder:
             stop: cython.Py_ssize_t = self._tokens.stops[at]
             tag = self._tags[self._decoder.labels[at]]
             chance = self._decoder.confidences[at] if confident else None
-            tokens.append(named(kind, text[start:stop], tag, offset + start, offset + stop, chance))
+            word, first, end = text[start:stop], offset + start, offset + stop
+            tokens.append(named(kind, 4 + confident, word, tag, first, end, chance, None, None))
         bounds: cython.longlong[::1] = self._tokens.sentence_bounds
         return [tokens[bounds[at] : bounds[at + 1]] for at in range(self._tokens.sentence_count)]
 
-    def text_spans(self, text: str, offset: cython.Py_ssize_t) -> list[Span]:
-        """Return the spans of a decoded text that begins at `offset` in the whole."""
-        spans = []
-        bounds: cython.longlong[::1] = self._tokens.sentence_bounds
-        sentence: cython.Py_ssize_t
-        for sentence in range(self._tokens.sentence_count):
-            self._finder.open(bounds[sentence], bounds[sentence + 1])
-            while self._finder.advance(self._decoder.labels):
-                start: cython.Py_ssize_t = self._tokens.starts[self._finder.start]
-                end: cython.Py_ssize_t = self._tokens.stops[self._finder.stop - 1]
-                spans.append(self._span(text[start:end], offset + start, offset + end))
-        return spans
+    def text_spans(self, pieces: Any) -> list[Any]:
+        """Return the spans of each decoded piece."""
+        labels: cython.int[::1] = self._decoder.labels
+        at: cython.Py_ssize_t
+        return [
+            spans_in(self._finder, labels, self._tokens, at, each) for at, each in enumerate(pieces)
+        ]
 
     def word_spans(self, words: list[Any]) -> list[Span]:
         """Return the spans of the one decoded sentence, whose words these are."""
@@ -84,11 +80,8 @@ class Builder:
         while self._finder.advance(self._decoder.labels):
             inside = words[self._finder.start : self._finder.stop]
             text = " ".join([word[0] for word in inside] if self._columns else inside)
-            spans.append(self._span(text, self._finder.start, self._finder.stop))
+            spans.append(_span(self._finder, text, self._finder.start, self._finder.stop))
         return spans
-
-    def _span(self, text: Any, start: cython.Py_ssize_t, end: cython.Py_ssize_t) -> Any:
-        return named(Span, text, self._finder.tags.names[self._finder.label], start, end, None)
 
     def _pair(self, word: Any, tag: Any, token: cython.Py_ssize_t) -> Any:
         if type(word) is not str or len(cython.cast(str, word)) > LONGEST_KEPT:
@@ -100,6 +93,32 @@ class Builder:
         if kept[1] is not tag or cython.cast(str, kept[0]) != cython.cast(str, word):
             kept = self._kept[place] = word, tag
         return kept
+
+
+def spans_in(
+    finder: SpanFinder,
+    labels: cython.int[::1],
+    tokens: Tokens,
+    number: cython.Py_ssize_t,
+    piece: Any,
+) -> list[Span]:
+    """Return the spans in one of the texts, which is that piece."""
+    spans = []
+    offset: cython.longlong = piece[0]
+    text: str = piece[1]
+    sentence: cython.Py_ssize_t
+    for sentence in range(tokens.text_bounds[number], tokens.text_bounds[number + 1]):
+        finder.open(tokens.sentence_bounds[sentence], tokens.sentence_bounds[sentence + 1])
+        while finder.advance(labels):
+            start: cython.Py_ssize_t = tokens.starts[finder.start] - tokens.texts.bounds[number]
+            end: cython.Py_ssize_t = tokens.stops[finder.stop - 1] - tokens.texts.bounds[number]
+            spans.append(_span(finder, text[start:end], offset + start, offset + end))
+    return spans
+
+
+@cython.cfunc
+def _span(finder: SpanFinder, text: Any, start: cython.Py_ssize_t, end: cython.Py_ssize_t) -> Any:
+    return named(Span, 4, text, finder.tags.names[finder.label], start, end, None, None, None)
 
 
 @cython.final
@@ -121,26 +140,27 @@ class CollectorPaused:
             gc.enable()
 
 
-def named(kind: Any, first: Any, second: Any, third: Any, fourth: Any, fifth: Any) -> Any:
-    """Return a `kind` of four or, unless `fifth` is None, five fields: strings and numbers.
+def named(
+    kind: Any, size: cython.Py_ssize_t, a: Any, b: Any, c: Any, d: Any, e: Any, f: Any, g: Any
+) -> Any:
+    """Return a `kind` of the first `size` fields: strings, numbers and None.
 
     CPython's own interface is several times as fast as a call. But what its constructor does
     changes between releases, so one that we have not tested gets the constructor.
     """
-    size: cython.Py_ssize_t = 4 if fifth is None else 5
     if cython.compiled and PY_MINOR_VERSION <= 15:
         result = PyType_GenericAlloc(cython.cast(cython.pointer[PyTypeObject], kind), size)
         if PY_MINOR_VERSION >= 14:  # After its header a tuple keeps its hash, or -1 for none yet.
             header = cython.cast(cython.pointer[PyVarObject], cython.cast(cython.p_void, result))
             cython.cast(cython.pointer[cython.Py_ssize_t], header + 1)[0] = -1
         at: cython.Py_ssize_t = 0
-        for field in (first, second, third, fourth, fifth):
+        for field in (a, b, c, d, e, f, g):
             if at < size:
                 Py_INCREF(field)
                 PyTuple_SET_ITEM(result, at, field)
             at += 1  # noqa: SIM113
     else:
-        result = _construct(kind, (first, second, third, fourth, fifth)[:size])
+        result = _construct(kind, (a, b, c, d, e, f, g)[:size])
     if cython.compiled:
         # It can be in no cycle. The collector sees that for a plain tuple, but would scan this one.
         PyObject_GC_UnTrack(cython.cast(cython.p_void, result))

@@ -20,7 +20,6 @@ if not cython.compiled:
     from perceptext.engine.hashing import mix
     from perceptext.engine.pruning import bar
 
-FOLDS = 10
 TAG_BITS = 10
 _TAG_BITS = cython.declare(cython.int, TAG_BITS)
 _RAREST_SHARE = cython.declare(cython.int, 20)  # A usual tag has 1/20 of the top tag's count.

@@ -1,11 +1,12 @@
 cimport cython
 from perceptext.engine.hashing cimport mix
 from perceptext.engine.index cimport Cache
-from perceptext.tagger.atoms cimport Atoms, Spelling
+from perceptext.tagger.atoms cimport Atoms
 from perceptext.tagger.counts cimport TagCounts
 from perceptext.tagger.inputs cimport add_sentence
 from perceptext.tagger.keys cimport FeatureKeys
 from perceptext.tagger.lattice cimport may_follow
+from perceptext.text.spelling cimport Spelling
 from perceptext.text.texts cimport Tokens
 
 @cython.final

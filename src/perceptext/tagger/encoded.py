@@ -6,13 +6,14 @@ import cython
 
 from perceptext.engine.arrays import zeros
 from perceptext.engine.index import Cache
-from perceptext.tagger.atoms import AFTER_ENTRY, BEFORE_ENTRY, FIRST_ENTRY, Atoms, Spelling
+from perceptext.tagger.atoms import AFTER_ENTRY, BEFORE_ENTRY, FIRST_ENTRY, Atoms
 from perceptext.tagger.counts import TagCounts
 from perceptext.tagger.inputs import Sentence
 from perceptext.tagger.keys import FeatureKeys
 from perceptext.tagger.schema import Atom
 from perceptext.tagger.state import TaggerState
 from perceptext.text import NOT_GIVEN
+from perceptext.text.spelling import Spelling
 from perceptext.text.texts import Tokens
 
 if not cython.compiled:
@@ -28,7 +29,7 @@ SPARE = cython.declare(cython.int, FIRST_ENTRY - 1)  # Entries before the cache'
 def count_tags(counts: TagCounts, examples: list[tuple[int, Sentence]], state: TaggerState) -> None:
     """Add the examples to the counts."""
     tokens: Tokens = Tokens()
-    spelling: Spelling = Spelling()
+    spelling: Spelling = Spelling(state.rules)
     labels: dict[str, int] = state.tagset.labels
     at: cython.Py_ssize_t
     for fold, sentence in examples:

@@ -9,7 +9,8 @@ from perceptext.engine.keymap import KeyMap
 from perceptext.engine.modelfile import ModelFile
 from perceptext.errors import DataError, ModelFileError
 from perceptext.models import bundled_path
-from perceptext.tagger.atoms import Spelling
+from perceptext.text.rules import TextRules
+from perceptext.text.spelling import Spelling
 
 SHARED_LISTS = "english-words"
 _LONGEST_PATH = 31
@@ -23,7 +24,7 @@ class Lexicon(NamedTuple):
     fixed: KeyMap = _EMPTY  # The label that the user gave its exact form, plus one.
     hint_names: tuple[str, ...] = ()
 
-    def with_clusters(self, clusters: Mapping[str, str], composing: bool) -> Self:
+    def with_clusters(self, clusters: Mapping[str, str]) -> Self:
         """A form that is not listed takes the cluster of the first that differs only in case."""
         spelling = Spelling()
         paths: dict[int, int] = {}
@@ -32,17 +33,17 @@ class Lexicon(NamedTuple):
                 raise DataError(
                     f"The cluster of {word!r} is {bits!r}. Give each word a path such as '0110'."
                 )
-            folded, form = spelling.keys(str(word), composing)
+            folded, form = spelling.keys(str(word))
             path = int("1" + bits[:_LONGEST_PATH][::-1], 2)
             if paths.setdefault(folded, path) != path:
                 paths[form] = path
         return self._replace(clusters=KeyMap(paths.items()))
 
-    def with_hints(self, hints: Mapping[str, str | Iterable[str]], composing: bool) -> Self:
+    def with_hints(self, hints: Mapping[str, str | Iterable[str]]) -> Self:
         spelling = Spelling()
         merged: dict[int, set[str]] = {}
         for word, classes in hints.items():
-            known = merged.setdefault(spelling.keys(str(word), composing)[0], set())
+            known = merged.setdefault(spelling.keys(str(word))[0], set())
             known.update([classes] if isinstance(classes, str) else map(str, classes))
         names: dict[str, int] = {}
         numbers = {
@@ -52,9 +53,9 @@ class Lexicon(NamedTuple):
         return self._replace(hints=KeyMap(numbers.items()), hint_names=tuple(names))
 
     def with_fixed(
-        self, tags: Mapping[str, str], labels: Mapping[str, int], composing: bool
+        self, tags: Mapping[str, str], labels: Mapping[str, int], rules: TextRules
     ) -> Self:
-        spelling = Spelling()
+        spelling = Spelling(rules)
         fixed = list(self.fixed.items())
         for word, tag in tags.items():
             if not isinstance(tag, str) or tag not in labels:
@@ -62,7 +63,7 @@ class Lexicon(NamedTuple):
                     f"The lexicon gives {word!r} the tag {tag!r}, which this tagger lacks. "
                     f"Use one of {', '.join(labels)}, or teach it the new tag with `learn`."
                 )
-            fixed.append((spelling.keys(str(word), composing)[1], labels[tag] + 1))
+            fixed.append((spelling.keys(str(word))[1], labels[tag] + 1))
         return self._replace(fixed=KeyMap(fixed))
 
     def stored(self, shared_lists: int | None = None) -> tuple[dict[str, Any], dict[str, Any]]:

@@ -1,6 +1,6 @@
 """The public `Tagger`."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from itertools import chain
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self, TypeGuard
 
@@ -12,6 +12,9 @@ from perceptext.tagger.inputs import Word
 from perceptext.tagger.results import Span
 from perceptext.tagger.state import TaggerState
 from perceptext.tagger.worker import TaggerWorker
+from perceptext.text import pieces
+from perceptext.text.pieces import Piece
+from perceptext.text.rules import TextRules
 from perceptext.training.model import Model
 
 if TYPE_CHECKING:  # What only training and reports need is imported there, to start quickly.
@@ -21,7 +24,6 @@ if TYPE_CHECKING:  # What only training and reports need is imported there, to s
     from perceptext.training.task import Progress
 
 _ENGLISH = {"upos": "english", "penn": "english-penn", "entities": "english-entities"}
-_SHORT_TEXT = 1 << 16
 _tag = TaggerWorker.tag
 
 
@@ -92,7 +94,7 @@ class Tagger(Model[TaggerState]):
     def with_lexicon(self, tags: Mapping[str, str]) -> Self:
         """Return a tagger that always gives these words, written exactly so, these tags."""
         state = self._state
-        lexicon = state.lexicon.with_fixed(tags, state.tagset.labels, state.rules.composed)
+        lexicon = state.lexicon.with_fixed(tags, state.tagset.labels, state.rules)
         return type(self)(state._replace(lexicon=lexicon, held_out=None))
 
     def __repr__(self) -> str:
@@ -107,13 +109,17 @@ class Tagger(Model[TaggerState]):
         """The number of extra columns that each word must come with."""
         return self._state.columns
 
+    @property
+    def rules(self) -> TextRules:
+        return self._state.rules
+
     def info(self) -> dict[str, Any]:
         state = self._state
         return {
             "kind": "tagger",
             "tags": list(state.tagset.tags),
             "extra_columns": state.columns,
-            "tokenizer": state.rules.language,
+            "tokenizer": state.rules.name,
             "features": state.weights.size - 1,
             "trained_words": state.trained_words,
             "known_words": len(state.lexicon.seen),
@@ -154,44 +160,24 @@ class Tagger(Model[TaggerState]):
             raise InputTypeError(
                 f"tag_text takes a str, not {type(text).__name__}. For a list of words, use tag."
             )
-        return self._over_text(TaggerWorker.tag_text, text, (confidence, lines), threads, lines)
+        text, options = str.__str__(text), (confidence, lines)
+        if len(text) <= pieces.SHORT:
+            return self._pool.run(TaggerWorker.tag_text, (0, text, None), options)
+        cut = pieces.cut([text], self.rules, lines)
+        return _joined(self._pool.map(TaggerWorker.tag_text, cut, options, threads))
 
-    def _over_text(
-        self,
-        work: Callable[..., list[Any]],
-        text: str,
-        option: object,
-        threads: int | None,
-        lines: bool,
-    ) -> list[Any]:
-        text = str.__str__(text)
-        if len(text) <= _SHORT_TEXT:
-            return self._pool.run(work, (0, text), option)
-        return _joined(self._pool.map(work, self.pieces([text], 0, lines), option, threads))
+    def write_text(self, batch: list[Piece], layout: "Layout", lines: bool = False) -> bytes:
+        """Tag pieces of text straight to UTF-8, as the command does."""
+        return self._pool.run(TaggerWorker.write_text, batch, (layout, lines))
 
-    def pieces(
-        self, chunks: Iterable[str | None], offset: int = 0, lines: bool = False
-    ) -> Iterator[tuple[int, str] | None]:
-        """Cut a stream of text where that changes no answer, and give each piece its offset."""
-        from perceptext.text.blocks import pieces
-
-        for piece in pieces(chunks, self._state.rules.composed, lines=lines):
-            yield None if piece is None else (offset, piece)
-            offset += len(piece or "")
-
-    def write_text(self, piece: tuple[int, str], layout: "Layout", lines: bool = False) -> bytes:
-        """Tag one of `pieces` straight to UTF-8, as the command does."""
-        return self._pool.run(TaggerWorker.write_text, piece, (layout, lines))
-
-    def piece_spans(self, piece: tuple[int, str], lines: bool = False) -> list[Span]:
-        """Return the spans in one of `pieces`."""
-        return self._pool.run(TaggerWorker.text_spans, piece, lines)
+    def piece_spans(self, batch: list[Piece], lines: bool = False) -> list[list[Span]]:
+        return self._pool.run(TaggerWorker.text_spans, batch, lines)
 
     def write_sents(self, sentences: list[list[str]], layout: "Layout") -> bytes:
         return self._pool.run(TaggerWorker.write_sents, sentences, layout)
 
     def tag_utf8(self, data: memoryview, offsets: memoryview) -> dict[str, Any]:
-        """Tag a column of texts, laid out as in Arrow, into `writing.flat_arrays`."""
+        """Tag a column of texts, laid out as in Arrow, into `flat.flat_arrays`."""
         return self._pool.run(TaggerWorker.tag_utf8, data, offsets)
 
     def spans(
@@ -212,7 +198,13 @@ class Tagger(Model[TaggerState]):
                 "For English names, use Tagger.english('entities')."
             )
         if _is_text(words_or_text, lines):
-            return self._over_text(TaggerWorker.text_spans, words_or_text, lines, threads, lines)
+            text = str.__str__(words_or_text)
+            if len(text) <= pieces.SHORT:
+                return self.piece_spans([(0, text, None)], lines)[0]
+            batches = pieces.batched(pieces.cut([text], self.rules, lines))
+            return _joined(
+                _joined(self._pool.map(TaggerWorker.text_spans, batches, lines, threads))
+            )
         return self._pool.run(TaggerWorker.word_spans, words_or_text)
 
     def explain(

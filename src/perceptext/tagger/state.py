@@ -51,7 +51,8 @@ def check_size(tags: set[str] | tuple[str, ...]) -> None:
         some = ", ".join(map(repr, sorted(tags)[:: len(tags) // 4]))
         raise DataError(
             f"There are over {MAX_TAGS:,} different tags, which is the limit; among them {some}. "
-            "That usually means the wrong column: the tag must come last for each word."
+            "That usually means the wrong column: the tag must come last for each word. "
+            "For a treebank's larger tag sets, train an annotator."
         )
 
 
@@ -85,6 +86,9 @@ class TaggerState(NamedTuple):
 
     def pack(self, shared_lists: int | None = None) -> bytes:
         """Given the checksum of the bundled word lists, the file names those and holds no copy."""
+        return modelfile.pack("tagger", *self.stored(shared_lists))
+
+    def stored(self, shared_lists: int | None = None) -> modelfile.Contents:
         settings, arrays = self.rules.stored()
         lexicon_settings, lexicon_arrays = self.lexicon.stored(shared_lists)
         settings |= self.schema.stored() | lexicon_settings
@@ -95,8 +99,7 @@ class TaggerState(NamedTuple):
             "trained words": self.trained_words,
             "held out": self.held_out or {},
         }
-        arrays |= self.weights.arrays() | lexicon_arrays
-        return modelfile.pack("tagger", settings, arrays)
+        return settings, arrays | self.weights.arrays() | lexicon_arrays
 
     def __reduce__(self) -> tuple[object, ...]:
         return _unpickle, (self.pack(),)

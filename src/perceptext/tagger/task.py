@@ -5,30 +5,29 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from itertools import chain, compress
-from math import isqrt
 from operator import index, itemgetter
 from typing import TypeAlias
 
 from perceptext.engine.amending import amended, widened
 from perceptext.engine.calibration import Curve, fit_curve
-from perceptext.engine.keymap import KeyMap
 from perceptext.engine.weights import BYTE_LEVELS, ByteWeights
 from perceptext.errors import DataError
 from perceptext.evaluation.result import Evaluation
 from perceptext.evaluation.tally import Tally
-from perceptext.tagger.atoms import Spelling
-from perceptext.tagger.counts import FOLDS, TagCounts
+from perceptext.formats.spacing import MOST_SPACED, Spaced, Spacing
+from perceptext.tagger.counts import TagCounts
 from perceptext.tagger.encoded import count_tags
-from perceptext.tagger.inputs import Sentence, checked_examples
+from perceptext.tagger.inputs import Sentence, checked_examples, iterate
 from perceptext.tagger.regimen import Regimen, check_limit, usual_epochs
 from perceptext.tagger.schema import CURRENT, FOR_ENTITIES, MAX_COLUMNS
 from perceptext.tagger.state import TaggerState, TagSet, check_size
 from perceptext.tagger.trainer import TaggerTrainer
 from perceptext.tagger.worker import TaggerWorker
 from perceptext.text import NOT_GIVEN
-from perceptext.text.rules import TextRules
+from perceptext.text.rules import TextRules, english_lead
 from perceptext.text.texts import composed
 from perceptext.training import driver
+from perceptext.training.folds import Folds
 from perceptext.training.local import LocalCorpus
 from perceptext.training.shard import Shard
 from perceptext.training.task import Outline, Plan, Progress
@@ -42,8 +41,6 @@ _LEAST_WEIGHT = 0.8
 _SPARSE_SPANS = 2 / 3  # With O for this share of the words, spans are entities and not chunks.
 _HELD_ONE_IN, _LEAST_HELD, _MOST_HELD = 20, 50, 300  # Sentences.
 _BRIEF_LESSON, _MOST_REPEATS = 200, 8  # Words; times.
-_MOST_REMEMBERED = 200_000
-_ENGLISH_WORDS = ("the", "and", "is", "of", "to", "was", "with")
 _word_of, _tag_of = itemgetter(0), itemgetter(-1)
 
 
@@ -58,6 +55,7 @@ class TaggerTask:
         self._features, self._outermost = features and index(features), True
         self.state, self.seed, self.block_weight = state, index(seed), BLOCK_WORDS
         self._holds_back, self._chooses_rules, self._words = holds_back, False, 0
+        self._spaced: list[tuple[Example, Spacing]] = []
 
     @classmethod
     def new(
@@ -71,7 +69,7 @@ class TaggerTask:
     ) -> "TaggerTask":
         check_limit(features)
         blank = TaggerState(rules=TextRules.current("generic" if tokenizer is None else tokenizer))
-        lexicon = blank.lexicon.with_clusters(clusters or {}, True).with_hints(hints or {}, True)
+        lexicon = blank.lexicon.with_clusters(clusters or {}).with_hints(hints or {})
         task = cls(blank._replace(lexicon=lexicon), seed, holds_back, features)
         task._chooses_rules = tokenizer is None
         return task
@@ -79,17 +77,19 @@ class TaggerTask:
     def read(self, given: Iterable[object]) -> Iterator[Example]:
         """Stop as soon as there are too many tags, as the stream may be endless."""
         tags: set[str] = set()
-        folds: dict[int, int] = {}
+        folds, words = Folds(), 0
         width = self.state.columns + 2 if self.state.trained_words else 0
-        for number, sentence in enumerate(checked_examples(given, width)):
+        originals: list[object] = [None]
+        for sentence in checked_examples(_watched(given, originals), width):
+            original = originals[0]
             tags.update(map(_tag_of, sentence))
             tags.discard(NOT_GIVEN)
             check_size(tags)
-            # Folds are ever longer runs, as a new document is what brings new words. A copy must
-            # share its original's fold, whatever its tags, or its words would never seem new.
-            key, fold = hash(tuple(map(_word_of, sentence))), isqrt(number) % FOLDS
-            remember = folds.setdefault if len(folds) < _MOST_REMEMBERED else folds.get
-            yield remember(key, fold), sentence
+            example = folds.of(map(_word_of, sentence)), sentence
+            if self._chooses_rules and isinstance(original, Spaced) and words < MOST_SPACED:
+                self._spaced.append((example, original.spacing))
+                words += len(sentence)
+            yield example
 
     def weigh(self, example: Example) -> int:
         return len(example[1])
@@ -100,6 +100,7 @@ class TaggerTask:
     def outline(self, examples: list[Example]) -> Outline:
         words = list(chain.from_iterable(sentence for _, sentence in examples))
         totals = Counter(words=len(words), fields=len(words) * len(words[0]) if words else 0)
+        totals["English"] = english_lead(list(map(_word_of, words)))
         return Outline(len(examples), Counter(map(_tag_of, words)), totals)
 
     def plan(self, whole: Outline, mixed: bool) -> Plan:
@@ -122,10 +123,11 @@ class TaggerTask:
         sparse = tagset.is_bio and whole.labels["O"] > _SPARSE_SPANS * words
         if sparse and self.state.schema is CURRENT and not self.state.trained_words:
             self.state = self.state._replace(schema=FOR_ENTITIES)
+        if self._chooses_rules and whole.totals["English"] > 0:
+            self.state, self._spaced = self.state._replace(rules=TextRules.current("english")), []
         # Reviews do the work of most epochs, but they do not mix the shards.
         epochs = usual_epochs(words, reviewed=not tagset.is_bio and not mixed)
-        held = min(whole.examples // _HELD_ONE_IN, _MOST_HELD)
-        return Plan(epochs, held if self._holds_back and held >= _LEAST_HELD else 0)
+        return Plan(epochs, sentences_to_hold(whole.examples) if self._holds_back else 0)
 
     def survey(self, blocks: Iterable[list[Example]]) -> TagCounts:
         counts = TagCounts()
@@ -154,7 +156,6 @@ class TaggerTask:
         return state._replace(
             weights=weights,
             lexicon=state.lexicon._replace(seen=seen),
-            rules=_rules_for(seen) if self._chooses_rules else state.rules,
             trained_words=state.trained_words + self._words,
             held_out=None,
         )
@@ -167,6 +168,8 @@ class TaggerTask:
         sample: Iterable[Example],
         progress: Progress | None,
     ) -> tuple[TaggerState, Evaluation | None]:
+        if self._spaced:
+            state = state._replace(rules=self._learned_rules())
         if not held:
             brief = self.state.trained_words and self._words <= _BRIEF_LESSON and self._outermost
             return (self._insisted(state, sample) if brief else state), None
@@ -177,6 +180,15 @@ class TaggerTask:
         state = self._taught(state, [sentence for _, sentence in held])
         numbers = score.numbers(state.labels) if score else None
         return state._replace(weights=state.weights.merged(), held_out=numbers), score
+
+    def _learned_rules(self) -> TextRules:
+        from perceptext.training.splitting import Splitting
+
+        examples = (
+            (fold, list(map(_word_of, sentence)), list(map(_tag_of, sentence)), spacing)
+            for (fold, sentence), spacing in self._spaced
+        )
+        return Splitting(examples, self.seed).rules()
 
     def _insisted(self, state: TaggerState, lesson: Iterable[Example]) -> TaggerState:
         """Repeat what averaging and rounding have left wrong. A lesson may contradict itself."""
@@ -196,6 +208,17 @@ class TaggerTask:
         with Shard(task, sentences) as shard:
             taught = driver.train(task, LocalCorpus(shard))[0]
         return taught._replace(trained_words=state.trained_words)
+
+
+def sentences_to_hold(count: int) -> int:
+    held = min(count // _HELD_ONE_IN, _MOST_HELD)
+    return held if held >= _LEAST_HELD else 0
+
+
+def _watched(given: Iterable[object], latest: list[object]) -> Iterator[object]:
+    """Checking a sentence copies it, so keep the latest as it was given."""
+    for latest[0] in iterate(given, "a list of tagged sentences"):
+        yield latest[0]
 
 
 def _is_right(worker: TaggerWorker, sentence: Sentence) -> bool:
@@ -225,14 +248,3 @@ def calibrated(state: TaggerState, sentences: list[Sentence]) -> tuple[TaggerSta
     worker.decoder.sharpness, tally = sharpness, Tally()
     tally.add_sentences(*worker.judge(sentences))
     return state._replace(sharpness=sharpness), tally
-
-
-def _rules_for(seen: KeyMap) -> TextRules:
-    """Other languages quote a few of English's commonest words, but seldom nearly all."""
-    spelling = Spelling()
-
-    def knows(word: str) -> bool:
-        return bool(seen.get(spelling.keys(word, False)[0]))
-
-    english = knows("n't") or sum(map(knows, _ENGLISH_WORDS)) >= len(_ENGLISH_WORDS) - 1
-    return TextRules.current("english" if english else "generic")

@@ -18,6 +18,8 @@ if not cython.compiled:
 
 if TYPE_CHECKING:  # These are imported only by those who need them, to start quickly.
     from perceptext.tagger.writing import Layout
+    from perceptext.text.expansion import Expansion
+    from perceptext.text.pieces import Piece
     from perceptext.text.tokenizer import Tokenizer
 
 _MOST_KEPT_CHARS = cython.declare(cython.Py_ssize_t, 1 << 20)
@@ -26,20 +28,23 @@ _MOST_KEPT_CHARS = cython.declare(cython.Py_ssize_t, 1 << 20)
 @cython.final
 @cython.cclass
 class TaggerWorker(Worker):
-    """A piece of text comes with its offset in the whole, and `lines` is the tokenizer's."""
+    """`lines` is the tokenizer's."""
 
     decoder = cython.declare(Decoder, visibility="readonly")
     _state: TaggerState
     _tokens: Tokens
     _tokenizer: "Tokenizer | None"
+    _expansion: "Expansion | None"
     _builder: Builder
     _columns: cython.Py_ssize_t
     _composing: cython.bint
+    _fuses: cython.bint
 
     def __init__(self, state: TaggerState) -> None:
         self._state, self._columns, self._composing = state, state.columns, state.rules.composed
         self._tokens, self._tokenizer, self.decoder = Tokens(), None, Decoder(state)
         self._builder = Builder(self._tokens, self.decoder, state)
+        self._expansion, self._fuses = None, state.rules.fused is not None
 
     @cython.ccall
     @cython.exceptval(check=False)
@@ -59,16 +64,16 @@ class TaggerWorker(Worker):
         with CollectorPaused():
             return [self._builder.pairs(words, at, confident) for at, words in enumerate(sentences)]
 
-    def tag_text(self, piece: tuple[int, str], options: tuple[bool, ...]) -> list[Any]:
+    def tag_text(self, piece: "Piece", options: tuple[bool, ...]) -> list[Any]:
         confident, lines = options
-        self._decode_text(piece[1], confident, lines)
+        self._decode_pieces([piece], confident, lines, False)
         with CollectorPaused():
             return self._builder.sentences(piece[1], piece[0], confident)
 
-    def text_spans(self, piece: tuple[int, str], lines: cython.bint) -> list[Span]:
-        self._decode_text(piece[1], False, lines)
+    def text_spans(self, pieces: list["Piece"], lines: cython.bint) -> list[list[Span]]:
+        self._decode_pieces(pieces, False, lines, False)
         with CollectorPaused():
-            return self._builder.text_spans(piece[1], piece[0])
+            return self._builder.text_spans(pieces)
 
     def word_spans(self, given: object, _: object = None) -> list[Span]:
         words = as_list(given, WORDS_EXPECTED)
@@ -82,28 +87,33 @@ class TaggerWorker(Worker):
         confidences = memoryview(self.decoder.confidences)[: self._tokens.count].tolist()
         return truths, self._builder.tags(), confidences, sentences
 
-    def write_text(self, piece: tuple[int, str], options: tuple["Layout", bool]) -> bytes:
+    def write_text(self, pieces: list["Piece"], options: tuple["Layout", bool]) -> bytes:
         layout, lines = options
-        self._decode_text(piece[1], layout.confident, lines)
-        return self._written(layout, piece[0])
+        self._decode_pieces(pieces, layout.confident, lines, layout.format == "conllu")
+        return self._written(layout, pieces)
 
     def write_sents(self, sentences: list[list[str]], layout: "Layout") -> bytes:
         self._decode_sentences(sentences, False, layout.confident)
-        return self._written(layout, -1)
+        return self._written(layout, None)
 
     def tag_utf8(self, data: object, offsets: object) -> dict[str, Any]:
-        from perceptext.tagger.writing import flat_arrays
+        from perceptext.tagger.flat import flat_arrays
 
         self._tokens.clear()
         self._tokens.texts.add_utf8(data, offsets)
-        self._split_and_decode(False, False)
+        self._split_and_decode(False, False, False)
         return flat_arrays(self._tokens, self.decoder)
 
     @cython.cfunc
-    def _written(self, layout: "Layout", offset: cython.longlong) -> bytes:
-        from perceptext.tagger.writing import Writer
+    def _written(self, layout: "Layout", pieces: Any) -> bytes:
+        from perceptext.tagger.writing import Field, Writer
 
-        return Writer(self._state.tagset, layout).write(self._tokens, self.decoder, offset)
+        tagset, labels = self._state.tagset, [self.decoder.labels] * 2
+        spans = [Field("spans", None, tagset.tags)] if tagset.is_bio else []
+        tags = Field("tag", layout.column, tagset.tags)
+        writer = Writer(layout, "tokens", [tags], spans, self._state.rules)
+        expansion = self._expansion if layout.format == "conllu" else None
+        return writer.write(self._tokens, expansion, pieces, labels, None, self.decoder.confidences)
 
     @cython.cfunc
     def _decode_sentences(
@@ -122,13 +132,19 @@ class TaggerWorker(Worker):
         self._tokens.restore()
 
     @cython.cfunc
-    def _decode_text(self, text: str, confident: cython.bint, lines: cython.bint) -> cython.void:
+    def _decode_pieces(
+        self, pieces: list[Any], confident: cython.bint, lines: cython.bint, expanded: cython.bint
+    ) -> cython.void:
         self._tokens.clear()
-        self._tokens.texts.add(text)
-        self._split_and_decode(confident, lines)
+        for piece in pieces:
+            self._tokens.texts.add(piece[1])
+        self._split_and_decode(confident, lines, expanded)
 
     @cython.cfunc
-    def _split_and_decode(self, confident: cython.bint, lines: cython.bint) -> cython.void:
+    def _split_and_decode(
+        self, confident: cython.bint, lines: cython.bint, expanded: cython.bint
+    ) -> cython.void:
+        """A fused token is tagged by its words, and is left as those if it is to be `expanded`."""
         if self._columns:
             raise DataError(
                 "This tagger needs extra columns, which raw text lacks. Give it words with theirs."
@@ -139,5 +155,19 @@ class TaggerWorker(Worker):
             self._tokenizer = Tokenizer(self._state.rules)
         self._tokenizer.lines = lines
         self._tokenizer.split(self._tokens)
-        self.decoder.decode(self._tokens, confident)
+        if expanded or self._fuses:
+            self._decode_expanded(confident, expanded)
+        else:
+            self.decoder.decode(self._tokens, confident)
         self._tokens.restore()
+
+    @cython.cfunc
+    def _decode_expanded(self, confident: cython.bint, kept: cython.bint) -> cython.void:
+        if self._expansion is None:
+            from perceptext.text.expansion import Expansion
+
+            self._expansion = Expansion(self._state.rules)
+        self._expansion.expand(self._tokens)
+        self.decoder.decode(self._expansion.words if self._fuses else self._tokens, confident)
+        if not kept:
+            self._expansion.collapse(self._tokens, self.decoder.labels, self.decoder.confidences)

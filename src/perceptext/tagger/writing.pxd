@@ -1,5 +1,6 @@
 from perceptext.evaluation.spans cimport SpanFinder
-from perceptext.tagger.decoder cimport Decoder
-from perceptext.text.chars cimport FOLDED, LETTER, SPACE, TRAITS
+from perceptext.text.blocks cimport ends_line
+from perceptext.text.chars cimport SPACE, TRAITS
+from perceptext.text.expansion cimport FOLLOWS, WRITTEN, Expansion
 from perceptext.text.output cimport Output
-from perceptext.text.texts cimport Tokens
+from perceptext.text.texts cimport Texts, Tokens

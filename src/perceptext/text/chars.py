@@ -28,6 +28,7 @@ UNSTABLE = 1 << 30  # Unicode's composed form, NFC, may write it otherwise...
 FOLLOWS = 1 << 31  # ...and may join it to the character before.
 
 TRAITS = zeros("I", 0x110000)
+OTHER_CASE = zeros("I", 0x110000)  # A character itself if it has none.
 
 _PLAIN = {
     **dict.fromkeys("‘’‚‛′ʼ´", "'"),
@@ -95,6 +96,8 @@ def look_up(code: cython.uint) -> cython.void:
         flags |= cython.cast(cython.uint, _composing_flags(chr(code)))
     if folded != code and not TRAITS[folded]:
         look_up(folded)
+    swapped = chr(code).swapcase()
+    OTHER_CASE[code] = ord(swapped[0]) if len(swapped) == 1 or flags & UPPER else code
     TRAITS[code] = KNOWN | flags | folded
 
 

@@ -5,15 +5,19 @@ whose files have no copy of their own, so it must never change. A new rule takes
 """
 
 import zlib
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 from perceptext.engine import modelfile
 from perceptext.errors import DataError, ModelFileError
 from perceptext.models import bundled_path
 from perceptext.text.first_lists import FIRST_LISTS
 from perceptext.text.lists import LISTS as _LISTS
+
+if TYPE_CHECKING:
+    from perceptext.engine.choices import Chooser
 
 LANGUAGES = ("english", "generic")
 EDITION = 2
@@ -22,13 +26,22 @@ SENTENCE_ROWS = 1 << 18
 MOST_LISTED = 4000
 LONGEST_SECOND = 7  # Of two fused words.
 _SETTINGS = {"language": "", "edition": 1, "composed": True, "lists": {}}
+_LEARNED = ("gaps", "fused")
+_ENGLISH_WORDS = frozenset(["the", "The", "THE", "and", "AND", "with", "you", "n't", "n’t"])
+_ENGLISH_SHARE = 0.015  # English has about 0.07; other languages only quote it.
+
+
+def english_lead(words: Sequence[str]) -> int:
+    """Return a number that is above 0 if the words are English. Those of several parts add up."""
+    return round(sum(map(_ENGLISH_WORDS.__contains__, words)) / _ENGLISH_SHARE) - len(words)
 
 
 class TextRules(NamedTuple):
     """`language` and `edition` choose among the tokenizer's ways. If `composed`, it reads NFC.
 
     `lists` have words in lower case. `sentences` is the sentence splitter's weights, compressed,
-    or None for those of version 1.
+    or None for those of version 1. What was learned from a treebank corrects the rules: `gaps`
+    for the ends of tokens and sentences, and `fused` if some tokens have several words.
     """
 
     language: str
@@ -36,6 +49,12 @@ class TextRules(NamedTuple):
     composed: bool
     lists: dict[str, str]
     sentences: bytes | None
+    gaps: "Chooser | None" = None
+    fused: "Chooser | None" = None
+
+    @property
+    def name(self) -> str:
+        return self.language if self.gaps is None else "learned"
 
     @classmethod
     def current(cls, language: str) -> Self:
@@ -59,10 +78,13 @@ class TextRules(NamedTuple):
                 return memoryview(bytearray(weights)).cast("b")
         raise ModelFileError("This model's sentence splitter is damaged. Train it again.")
 
-    def stored(self) -> tuple[dict[str, Any], dict[str, Any]]:
-        """Return the settings and arrays for a model file."""
-        settings = {name: getattr(self, name) for name in _SETTINGS}
-        return {"text rules": settings}, {"sentence weights": bytearray(self._sentences())}
+    def stored(self) -> modelfile.Contents:
+        learned = {name: getattr(self, name) for name in _LEARNED}
+        settings, arrays = modelfile.nested(
+            {name: chooser.stored() for name, chooser in learned.items() if chooser is not None}
+        )
+        settings["text rules"] = {name: getattr(self, name) for name in _SETTINGS}
+        return settings, arrays | {"sentence weights": bytearray(self._sentences())}
 
     @classmethod
     def read(cls, stored: modelfile.ModelFile) -> Self:
@@ -79,7 +101,18 @@ class TextRules(NamedTuple):
         seconds = [len(entry.partition("|")[2]) for entry in entries if "|" in entry]
         fits = len(entries) <= MOST_LISTED and max(seconds, default=0) <= LONGEST_SECOND
         stored.require(fits, "the word lists")
-        return rules
+        return rules._with_learned(stored) if "gaps" in stored else rules
+
+    def _with_learned(self, stored: modelfile.ModelFile) -> Self:
+        from perceptext.engine.choices import Chooser
+        from perceptext.text.edits import NO_CHANGE
+        from perceptext.text.gaps import ROLES
+
+        gaps = Chooser.read(stored.part("gaps"))
+        fused = Chooser.read(stored.part("fused")) if "fused" in stored else None
+        sound = gaps.values == ROLES and (fused is None or fused.values[0] == NO_CHANGE)
+        stored.require(sound, "the learned splitting")
+        return self._replace(gaps=gaps, fused=fused)
 
     def _sentences(self) -> bytes:
         return _bundled_sentences(self.language) if self.sentences is None else self.sentences

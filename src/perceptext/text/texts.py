@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from unicodedata import is_normalized, normalize
 
 import cython
@@ -10,13 +9,15 @@ import cython
 from perceptext.engine.arrays import grown, zeros
 from perceptext.errors import DataError
 
+if cython.compiled:
+    from cython.cimports.cpython.unicode import PyUnicode_FromKindAndData
+
 if not cython.compiled:
     from perceptext.text.chars import FOLLOWS, TRAITS, UNSTABLE, look_up
 
 REPLACEMENT = cython.declare(cython.uint, 0xFFFD)
 # Of a character and its marks. Sorting more takes quadratic time, and no script has so many.
 _LONGEST_CLUSTER = cython.declare(cython.Py_ssize_t, 32)
-_UTF_32 = "utf-32-le" if sys.byteorder == "little" else "utf-32-be"
 
 
 def composed(text: str) -> str:
@@ -71,6 +72,27 @@ class Texts:
         self.bounds[self.count] = size
         return 0
 
+    def start(self, most: cython.Py_ssize_t) -> cython.int:
+        """Add an empty text, with room to `put` that many codes in it."""
+        size: cython.Py_ssize_t = self.bounds[self.count]
+        if self.count + 1 >= self.bounds.shape[0] or size + most > self.codes.shape[0]:
+            with cython.gil:
+                self.reserve(1, most)
+        self.count += 1
+        self.bounds[self.count] = size
+        return 0
+
+    def put(self, code: cython.uint) -> cython.int:
+        if not TRAITS[code]:
+            with cython.gil:
+                look_up(code)
+        self.codes[self.bounds[self.count]] = code
+        self.bounds[self.count] += 1
+        return 0
+
+    def text(self, number: cython.Py_ssize_t) -> str:
+        return self._spelled(self.bounds[number], self.bounds[number + 1])
+
     def add_utf8(
         self, data: cython.const[cython.uchar][::1], offsets: cython.const[cython.longlong][::1]
     ) -> None:
@@ -121,8 +143,12 @@ class Texts:
         return size
 
     def joined(self) -> str:
-        codes = memoryview(self.codes)[: self.bounds[self.count]]
-        return str(codes.cast("B"), _UTF_32, "surrogatepass")
+        return self._spelled(0, self.bounds[self.count])
+
+    def _spelled(self, start: cython.Py_ssize_t, stop: cython.Py_ssize_t) -> str:
+        if cython.compiled and stop > start:
+            return PyUnicode_FromKindAndData(4, cython.address(self.codes[start]), stop - start)
+        return "".join([chr(self.codes[at]) for at in range(start, stop)])
 
     def composed(self) -> Texts:
         """Return these texts in NFC: themselves, or else a copy that knows each code's `origin`."""
@@ -210,6 +236,35 @@ class Tokens:
             self.stops = grown(self.stops, self.count + tokens)
         if self.sentence_count + tokens + 2 > len(self.sentence_bounds):
             self.sentence_bounds = grown(self.sentence_bounds, self.sentence_count + tokens + 2)
+
+    def add(self, start: cython.Py_ssize_t, stop: cython.Py_ssize_t) -> cython.int:
+        """Add a token, and leave room to end its sentence."""
+        if (
+            self.count == self.starts.shape[0]
+            or self.sentence_count + 3 > self.sentence_bounds.shape[0]
+        ):
+            with cython.gil:
+                self.reserve(1)
+        self.starts[self.count], self.stops[self.count] = start, stop
+        self.count += 1
+        return 0
+
+    def add_word(self, word: str) -> cython.int:
+        """Add a token that is a text of its own."""
+        self.texts.add(word)
+        return self.add(
+            self.texts.bounds[self.texts.count - 1], self.texts.bounds[self.texts.count]
+        )
+
+    def swap(self, other: Tokens) -> cython.void:
+        """Exchange all but the texts."""
+        self.starts, other.starts = other.starts, self.starts
+        self.stops, other.stops = other.stops, self.stops
+        self.sentence_bounds, other.sentence_bounds = other.sentence_bounds, self.sentence_bounds
+        self.text_bounds, other.text_bounds = other.text_bounds, self.text_bounds
+        self.count, other.count = other.count, self.count
+        self.sentence_count, other.sentence_count = other.sentence_count, self.sentence_count
+        self.text_count, other.text_count = other.text_count, self.text_count
 
     def end_sentence(self) -> cython.void:
         """Close the open sentence. The caller has reserved room."""

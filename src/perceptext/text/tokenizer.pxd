@@ -12,6 +12,7 @@ cdef class Tokenizer:
     cdef public bint lines
     cdef bint _composing
     cdef Words _words
+    cdef object _gaps
     cdef Boundaries _sentences
 
     cpdef void split(self, Tokens tokens) except *

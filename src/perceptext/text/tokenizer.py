@@ -1,5 +1,7 @@
 """Split raw text into sentences and words, with exact offsets."""
 
+from typing import Any
+
 import cython
 
 from perceptext.engine.pool import Pool, Worker
@@ -26,6 +28,11 @@ class Tokenizer:
         self.lines = False
         self._words, self._composing = Words(rules), rules.composed
         self._sentences = Boundaries(self._words, rules.sentence_weights())
+        self._gaps: Any = None
+        if rules.gaps is not None:
+            from perceptext.text.gaps import Gaps
+
+            self._gaps = Gaps(rules.gaps)
 
     def split(self, tokens: Tokens) -> cython.void:
         """Add the tokens and sentences of every text in `tokens.texts`, without the GIL.
@@ -50,6 +57,8 @@ class Tokenizer:
                         self._sentences.mark()
                     _copy(self._words, self._sentences, tokens)
                 tokens.end_text()
+        if self._gaps is not None:
+            self._gaps.correct(tokens, self.lines)
 
 
 @cython.cfunc

@@ -41,10 +41,10 @@ def train(
 ) -> tuple[S, Evaluation | None]:
     """Return the trained state, and its score on examples that it had not yet learned from."""
     outlines = corpus.map(Shard.outlines)
-    whole = _total(chain(*outlines))
+    whole = total(chain(*outlines))
     plan = task.plan(whole, corpus.mixed)
     epochs = epochs or plan.epochs
-    holdout = _hold_out(corpus, plan.held, whole.examples, len(outlines))
+    holdout = hold_out(corpus, plan.held, whole.examples, len(outlines))
     survey, *others = corpus.map(partial(Shard.survey, holdout=holdout))
     while others:
         survey.merge(others.pop(0))
@@ -64,7 +64,7 @@ def check_options(**counts: object) -> None:
             check_count(count, name)
 
 
-def _total(outlines: Iterable[Outline]) -> Outline:
+def total(outlines: Iterable[Outline]) -> Outline:
     examples, labels, totals = 0, Counter[Label](), Counter[str]()
     for outline in outlines:
         examples += outline.examples
@@ -73,7 +73,7 @@ def _total(outlines: Iterable[Outline]) -> Outline:
     return Outline(examples, labels, totals)
 
 
-def _hold_out(corpus: Corpus, wanted: int, examples: int, shards: int) -> HoldOut:
+def hold_out(corpus: Corpus, wanted: int, examples: int, shards: int) -> HoldOut:
     if not wanted:
         return HoldOut()
     drawn = corpus.map(partial(Shard.candidates, count=ceil(_CANDIDATES * wanted / shards)))

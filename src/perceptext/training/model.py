@@ -17,6 +17,13 @@ if TYPE_CHECKING:
 class State(Protocol):
     """All that a model is, which is what its file holds."""
 
+    def pack(self) -> bytes: ...
+
+    @classmethod
+    def read(cls, stored: modelfile.ModelFile) -> Self: ...
+
+
+class LabellingState(State, Protocol):
     @property
     def labels(self) -> Sequence[Label]: ...
 
@@ -24,48 +31,25 @@ class State(Protocol):
     def held_out(self) -> dict[str, Any] | None:
         """What `Evaluation.numbers` gave."""
 
-    def pack(self) -> bytes: ...
 
-    @classmethod
-    def read(cls, stored: modelfile.ModelFile) -> Self: ...
-
-
-S = TypeVar("S", bound=State)
+R = TypeVar("R", bound=State)
+S = TypeVar("S", bound=LabellingState)
 
 
-class Model(Generic[S]):
+class Stored(Generic[R]):
     """Any number of threads may use a model, also while others teach it."""
 
     KIND: ClassVar[str]
     _STATE: ClassVar[type[State]]
     _WORKER: ClassVar[type[Worker]]
 
-    def __init__(self, state: S, held_out: "Evaluation | None" = None) -> None:
+    def __init__(self, state: R) -> None:
         """Use `train`, `load` or a bundled model."""
-        self._pool, self._held_out = Pool(self._WORKER, state), held_out
+        self._pool = Pool(self._WORKER, state)
 
     @property
-    def _state(self) -> S:
+    def _state(self) -> R:
         return self._pool.state
-
-    @property
-    def held_out(self) -> "Evaluation | None":
-        """Its score on examples that training held back, or None if there were too few.
-
-        A file keeps all but the mistakes, until further training outdates the score.
-        """
-        return self._held_out or self._saved_score()
-
-    def _saved_score(self) -> "Evaluation | None":
-        state = self._state
-        if state.held_out is None:
-            return None
-        from perceptext.evaluation.result import Evaluation
-
-        try:
-            return Evaluation.from_numbers(state.held_out, state.labels)
-        except (ArithmeticError, LookupError, TypeError, ValueError):
-            raise ModelFileError("This model's score is damaged. Train it again.") from None
 
     def save(self, path: StrPath) -> None:
         """Write the model all at once, with everything that further training goes on from."""
@@ -90,6 +74,34 @@ class Model(Generic[S]):
     def _unpacked(cls, data: bytes) -> Self:
         """Users keep pickles, so this name stays."""
         return cls.from_file(modelfile.ModelFile(data, "The pickled model", cls.KIND))
+
+
+class Model(Stored[S]):
+    """One that has a single set of labels, and can learn more."""
+
+    def __init__(self, state: S, held_out: "Evaluation | None" = None) -> None:
+        """Use `train`, `load` or a bundled model."""
+        super().__init__(state)
+        self._held_out = held_out
+
+    @property
+    def held_out(self) -> "Evaluation | None":
+        """Its score on examples that training held back, or None if there were too few.
+
+        A file keeps all but the mistakes, until further training outdates the score.
+        """
+        return self._held_out or self._saved_score()
+
+    def _saved_score(self) -> "Evaluation | None":
+        state = self._state
+        if state.held_out is None:
+            return None
+        from perceptext.evaluation.result import Evaluation
+
+        try:
+            return Evaluation.from_numbers(state.held_out, state.labels)
+        except (ArithmeticError, LookupError, TypeError, ValueError):
+            raise ModelFileError("This model's score is damaged. Train it again.") from None
 
     def _train_further(
         self, task: "Task[Any, S]", given: Iterable[Any], progress: "Progress | None"

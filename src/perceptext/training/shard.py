@@ -3,17 +3,17 @@
 from collections.abc import Iterable, Iterator
 from heapq import nsmallest
 from itertools import repeat
-from typing import Any
+from typing import Any, cast
 
 from perceptext.training.holdout import LARGEST_GROUP, HoldOut, Matcher, lot
 from perceptext.training.spool import Spool
-from perceptext.training.task import Outline, Survey, Task
+from perceptext.training.task import Outline, Reading, Survey, Task
 
 
 class Shard(Spool[Any]):
     """It serves one run of training, and so one set of candidates for the hold-out."""
 
-    def __init__(self, task: Task[Any, Any], given: Iterable[Any]) -> None:
+    def __init__(self, task: Reading[Any], given: Iterable[Any]) -> None:
         super().__init__(task.read(given), task.weigh, task.block_weight, task.seed)
         self.task = task
         self._groups: list[list[tuple[int, int]]] = []  # The block and place of each member.
@@ -34,7 +34,8 @@ class Shard(Spool[Any]):
         return list(map(len, self._members(holdout)))
 
     def survey(self, holdout: HoldOut) -> Survey:
-        return self.task.survey(self.taught(block, holdout) for block in range(len(self)))
+        task = cast("Task[Any, Any]", self.task)
+        return task.survey(self.taught(block, holdout) for block in range(len(self)))
 
     def taught(self, block: int, holdout: HoldOut) -> list[Any]:
         """Return a block without what is held back."""

@@ -55,13 +55,11 @@ class Trainer(Protocol):
         """Make one shuffled pass over a prepared block."""
 
 
-class Task(Protocol[E, S]):
-    """One run of training, in the order of its steps. It is sent to where the examples are."""
+class Reading(Protocol[E]):
+    """What a `Shard` needs to hold examples, and to hold some back."""
 
-    state: Any  # What it starts from.
     seed: int
     block_weight: int  # The most that `weigh` may add up to in memory.
-    last_epochs: int  # How many `finish` makes over its sample.
 
     def read(self, given: Iterable[Any]) -> Iterator[E]:
         """Check what the user gave, and yield it as examples."""
@@ -72,6 +70,13 @@ class Task(Protocol[E, S]):
         """Return the text, in NFC, by which near copies are found."""
 
     def outline(self, examples: list[E]) -> Outline: ...
+
+
+class Task(Reading[E], Protocol[E, S]):
+    """One run of training, in the order of its steps. It is sent to where the examples are."""
+
+    state: Any  # What it starts from.
+    last_epochs: int  # How many `finish` makes over its sample.
 
     def plan(self, whole: Outline, mixed: bool) -> Plan:
         """Settle all that depends on the corpus. Shards will be `mixed` if it is on a cluster."""

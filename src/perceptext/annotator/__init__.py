@@ -1,0 +1,1 @@
+"""Raw text to lemmas, tags and features, by composing a tagger with choosers."""

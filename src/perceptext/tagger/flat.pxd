@@ -1,0 +1,3 @@
+from perceptext.tagger.decoder cimport Decoder
+from perceptext.text.output cimport Output
+from perceptext.text.texts cimport Tokens
