@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import ExitStack
 from itertools import chain
-from typing import IO
+from typing import IO, NamedTuple
 
 from perceptext.engine.files import StrPath
 from perceptext.formats import delimited, documents, fasttext, opening
@@ -18,12 +18,29 @@ _PARQUET = b"PAR1\x15"
 _TABLE_SUFFIXES = {"csv", "tsv", "tab"}
 
 
+class Text(NamedTuple):
+    """A text file whose format is yet to be told. `passages` include its `start`."""
+
+    name: str
+    encoding: str
+    start: Passage
+    passages: Iterator[Passage | None]
+
+
 def open_tables(path: StrPath, hints: Hints, notify: Notify, *, live: bool) -> Iterator[Table]:
     """Yield the table in a file, or in standard input for "-", or the tables of a folder.
 
     Each is open until the next is asked for. A `live` table is one to be answered: it reports
     stalls, and may be plain lines of text.
     """
+    for source in open_sources(path, hints, notify, live=live):
+        yield _text_table(source, hints, notify, live) if isinstance(source, Text) else source
+
+
+def open_sources(
+    path: StrPath, hints: Hints, notify: Notify, *, live: bool
+) -> Iterator[Table | Text]:
+    """Like `open_tables`, but leave a text file as it is."""
     name = os.fspath(path)
     if name == "-" or not os.path.isdir(name):
         yield from _open_file(name, hints, notify, live)
@@ -42,7 +59,7 @@ def open_tables(path: StrPath, hints: Hints, notify: Notify, *, live: bool) -> I
             yield from _open_file(part, hints, notify, live)
 
 
-def _open_file(path: str, hints: Hints, notify: Notify, live: bool) -> Iterator[Table]:
+def _open_file(path: str, hints: Hints, notify: Notify, live: bool) -> Iterator[Table | Text]:
     name = opening.name_of(path)
     with ExitStack() as stack:
         blocks = opening.read_blocks(path, stalls=live)
@@ -58,7 +75,9 @@ def _open_file(path: str, hints: Hints, notify: Notify, live: bool) -> Iterator[
 
             yield read_parquet(_seekable(path, first, everything, stack), name)
         else:
-            yield _text_table(everything, name, hints, notify, live)
+            encoding, data = choose_encoding(everything, name, hints.encoding, notify)
+            passages = whole_lines(decode(data, name, encoding), name)
+            yield Text(name, encoding, *with_opening(passages))
 
 
 def read_lines(path: StrPath, encoding: str | None, notify: Notify) -> Table:
@@ -78,9 +97,8 @@ def _lines_batch(block: Passage | None) -> Batch | None:
     return Batch([lines].__getitem__, range(block.line, block.line + len(lines)))
 
 
-def _text_table(data: Blocks, name: str, hints: Hints, notify: Notify, live: bool) -> Table:
-    encoding, data = choose_encoding(data, name, hints.encoding, notify)
-    start, blocks = with_opening(whole_lines(decode(data, name, encoding), name))
+def _text_table(text: Text, hints: Hints, notify: Notify, live: bool) -> Table:
+    name, _, start, blocks = text
     if documents.looks_like_json(start):
         return documents.read_json(start, blocks, name, hints, notify)
     separator, plainly = delimited.find_separator(start)
@@ -89,8 +107,13 @@ def _text_table(data: Blocks, name: str, hints: Hints, notify: Notify, live: boo
     meant = plainly or hints.columns or hints.header or _TABLE_SUFFIXES & opening.suffixes_of(name)
     if live and not (meant or delimited.has_columns(start, separator, hints.remembered)):
         return _lines_table(blocks, name)
-    empty = Table(name, "csv", [], [], iter(()), separator, encoding != "utf-8", whole=True)
-    return table_of(empty, delimited.read_rows(blocks, name, separator), hints, notify)
+    return delimited_table(text, separator, hints, notify)
+
+
+def delimited_table(text: Text, separator: str, hints: Hints, notify: Notify) -> Table:
+    empty = Table(text.name, "csv", [], [], iter(()), separator, text.encoding != "utf-8")
+    rows = delimited.read_rows(text.passages, text.name, separator)
+    return table_of(empty._replace(whole=True), rows, hints, notify)
 
 
 def _seekable(path: StrPath, first: bytes, blocks: Blocks, stack: ExitStack) -> IO[bytes]:
