@@ -112,7 +112,8 @@ def test_two_who_continue_one_model_both_keep_their_lessons(tmp_path):
     [
         ("classifier", "--clusters", "x"),
         ("classifier", "--tag-column", "2"),
-        ("tagger", "--text-column", "x"),
+        ("classifier", "--tag-names", "a,b"),
+        ("tagger", "--label-column", "x"),
         ("tagger", "--epochs", "2", "--from", "english"),
     ],
 )
@@ -196,3 +197,45 @@ def test_names_that_the_file_did_not_give_are_not_remembered(command):
     Path("data.txt").write_text("__label__a my refund\n__label__b late parcel\n")
     command("train", "classifier", "data.txt", "-o", "m")
     assert Classifier.load("m").text_columns == ()
+
+
+def test_a_tagger_learns_from_offsets_and_keeps_the_rules_that_split_them(command):
+    text = "Ann didn't see Oslo"
+    Path("d.jsonl").write_text(f'{{"text": "{text}", "label": [[0, 3, "P"], [15, 19, "L"]]}}\n' * 9)
+    for language, options in [("english", ()), ("generic", ("--tokenizer", "generic"))]:
+        result = command("train", "tagger", "d.jsonl", "-o", "m", *options)
+        assert f"split by the {language} tokenizer" in result.err
+        assert Tagger.load("m").info()["tokenizer"] == language
+        assert [span.text for span in Tagger.load("m").spans(text)] == ["Ann", "Oslo"]
+        assert f"the {language} tokenizer" in command("evaluate", "m", "d.jsonl").err
+        command("train", "tagger", "d.jsonl", "--from", "m", "-o", "m")
+
+
+@pytest.mark.parametrize(
+    ("options", "columns", "tags"),
+    [
+        ("--tag-names O,B-PER", 0, {"O", "B-PER"}),
+        ("--tag-names O,B-PER --extra-column POS --sentence-column 1", 1, {"O", "B-PER"}),
+        ("--tag-column pos --text-column Word --extra-column none", 0, {"NNP", "VBD"}),
+    ],
+)
+def test_a_tagger_learns_from_a_table(command, options, columns, tags):
+    Path("t.csv").write_text("Sentence #,Word,POS,Tag\nS 1,Ann,NNP,1\n,left,VBD,0\n")
+    command("train", "tagger", "t.csv", "-o", "m", *options.split())
+    assert (Tagger.load("m").columns, set(Tagger.load("m").tags)) == (columns, tags)
+
+
+@pytest.mark.filterwarnings("default")
+def test_a_stray_tag_can_be_kept(command):
+    Path("t.txt").write_text("Ann B-PER\nleft O\nus O\n. END\n")
+    command("train", "tagger", "t.txt", "-o", "m")
+    assert "END" not in Tagger.load("m").tags
+    assert "no spans" in command("train", "tagger", "t.txt", "-o", "m", "--keep-label", "END").err
+    assert "END" in Tagger.load("m").tags
+
+
+def test_a_classifiers_table_makes_no_tagger(command, corpus):
+    result = command("train", "tagger", corpus.tickets, "-o", "m", status=1)
+    assert "`perceptext train classifier`" in result.err
+    assert result.err.count("\n") == 1
+    assert not Path("m").exists()

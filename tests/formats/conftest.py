@@ -1,5 +1,7 @@
 import pytest
 
+from perceptext.formats.tagged import read_tagged
+
 
 @pytest.fixture
 def saved(tmp_path):
@@ -19,3 +21,15 @@ def any_block_size(request, monkeypatch):
     """Also cut files every few bytes, so that rows and letters straddle the blocks."""
     if request.param:
         monkeypatch.setattr("perceptext.formats.opening.BLOCK_BYTES", 7)
+
+
+@pytest.fixture
+def export(saved):
+    """Save a file of annotations, and return its sentences as word/TAG text, and the notes."""
+
+    def read(data, name="data.txt", **options):
+        notes = []
+        sentences = read_tagged(saved(data, name), notify=notes.append, **options)
+        return [" ".join(map("/".join, sentence)) for sentence in sentences], "\n".join(notes)
+
+    return read

@@ -129,8 +129,9 @@ def test_columns_between_word_and_tag_are_extra_input(saved):
 
 def test_iob1_is_read_as_bio_unless_the_rows_are_yet_to_be_tagged(saved):
     iob1 = ["I-PER", "I-PER", "B-PER", "I-LOC", "O", "I-LOC"]
-    path = saved("".join(f"w {tag}\n" for tag in iob1) + "\nw I-X\nw NN\n")
-    assert tags(read(path)) == [["B-PER", "I-PER", "B-PER", "B-LOC", "O", "B-LOC"], ["I-X", "NN"]]
+    path = saved("".join(f"w {tag}\n" for tag in iob1) + "\nw I-X\nw NN\n" * 3)
+    bio = ["B-PER", "I-PER", "B-PER", "B-LOC", "O", "B-LOC"]
+    assert tags(read(path)) == [bio, *[["I-X", "NN"]] * 3]
 
 
 def test_a_lexicon_gathers_the_tags_of_each_word(saved):

@@ -32,6 +32,12 @@ SAMPLES = {
     "conllu": b"# c\n1-2\tab" + b"\t_" * 8 + b"\n1\ta\t_\tX" + b"\t_" * 6 + b"\n\n",
     "columns": b"-DOCSTART- O O\n\n1 a I-X\n2 # O\n\n01 b B-X\n",
     "slash": b"a/X 1/2/CD\n\nb/I-Y\n",
+    "word rows": b'Sentence #,Word,Tag\ns1,",B-X\n,,,E-X\n\ns2,.,0\n,b,O\n',
+    "word lists": b'{"tokens": ["a", "b"], "tags": ["U-X", "O"]}\n{"tokens": [], "tags": []}\n',
+    "word pairs": b'[[["a", "X"], ["b", "Y"]],\n[["c", "X"]]]\n',
+    "offsets": b'{"text": "a \\ud83d\\ude00 bc", "label": [[0, 1, "X"], [5, 7, "Y"]]}\n',
+    "tasks": b'[{"data": {"text": "a b"}, "annotations": [{"result": [{"value": '
+    b'{"start": 2, "end": 3, "text": "b", "labels": ["X"]}}]}]}]',
     "gzip": gzip.compress(CSV),
     "xz": lzma.compress(CSV),
 }

@@ -3,7 +3,7 @@
 import argparse
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
 from operator import itemgetter
 from typing import TYPE_CHECKING
 
@@ -14,8 +14,11 @@ from perceptext.text import NOT_GIVEN, Label, printable
 if TYPE_CHECKING:
     from perceptext.classifier.model import Classifier
     from perceptext.formats.labelled import LabelledFiles
+    from perceptext.formats.request import Request
     from perceptext.formats.tagged import Sentence
     from perceptext.tagger.model import Tagger
+
+_TAGGED_OPTIONS = ("format", "tag_column", "sentence_column", "extra_column", "tag_names")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,30 +28,44 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def sentences(args: argparse.Namespace, model: "Tagger | None") -> Iterator["Sentence"]:
-    """Return a tagger's examples, from the columns that suit `model` if one is given."""
-    from perceptext.formats.tagged import read_tagged
+    """Return a tagger's examples, from the columns that suit `model` if one is given.
 
-    table_options = ("text_column", "label_column", "keep_label", "header", "sheet")
-    options.refuse(args, table_options, "is for classifiers, not taggers")
-    files = (
-        read_tagged(
-            path,
-            format=args.format,
-            tag_column=args.tag_column,
-            encoding=args.encoding,
-            notify=note,
-            model=model,
-        )
-        for path in args.files
+    A new model must split raw text as its examples were split, so this may set `args.tokenizer`.
+    """
+    from perceptext.formats.tagged import TaggedFiles
+
+    files = TaggedFiles(_request(args, model), note, None if model else args.tokenizer)
+    examples = files.read(args.files)
+    first = list(islice(examples, 1))
+    args.tokenizer = files.exports.tokenizer
+    return counted(chain(first, examples), "words")
+
+
+def _request(args: argparse.Namespace, model: "Tagger | None") -> "Request":
+    from perceptext.formats.request import Request
+
+    options.refuse(args, ("label_column",), "is for classifiers. For a tagger, use --tag-column")
+    if len(args.text_column or ()) > 1:
+        args.usage_error("--text-column can name only one column for a tagger")
+    names = [name.strip() for name in args.tag_names.split(",")] if args.tag_names else []
+    return Request(
+        format=args.format,
+        text_column=args.text_column and args.text_column[0],
+        tag_column=args.tag_column,
+        sentence_column=args.sentence_column,
+        extra_columns=[] if args.extra_column == ["none"] else args.extra_column,
+        tag_names=names,
+        keeps=args.keep_label or (),
+        hints=options.table_hints(args, ()),
+        model=model,
     )
-    return counted(chain.from_iterable(files), "words")
 
 
 def labelled_files(args: argparse.Namespace, model: "Classifier | None") -> "LabelledFiles":
     """Return the reader of a classifier's examples, to suit `model` if one is given."""
     from perceptext.formats.labelled import LabelledFiles
 
-    options.refuse(args, ("format", "tag_column"), "is for taggers, not classifiers")
+    options.refuse(args, _TAGGED_OPTIONS, "is for taggers, not classifiers")
     known, columns = (model.labels, model.text_columns) if model else ((), ())
     hints = options.table_hints(args, columns)._replace(label_column=args.label_column)
     return LabelledFiles(hints, note, known, args.keep_label or ())

@@ -120,10 +120,17 @@ def table_hints(args: argparse.Namespace, remembered: Sequence[str]) -> "Hints":
 
 def add_tagged_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("tagged sentences (by default, found from the contents)")
-    group.add_argument("--format", choices=("conllu", "columns", "slash"), help="the files' format")
-    group.add_argument(
-        "--tag-column", metavar="COLUMN", help="upos, xpos and so on, or a number from 1"
+    add = group.add_argument
+    add("--format", choices=("conllu", "columns", "slash", "table"), help="the files' format")
+    add("--tag-column", metavar="COLUMN", help="a name such as xpos, or a number from 1")
+    add("--sentence-column", metavar="COLUMN", help="the column that numbers a table's sentences")
+    add(
+        "--extra-column",
+        action="append",
+        metavar="COLUMN",
+        help="input beside the word, which raw text lacks; may be repeated, or be none",
     )
+    add("--tag-names", metavar="NAMES", help="for tags that are numbers, as in O,B-PER,I-PER")
 
 
 def refuse(args: argparse.Namespace, names: tuple[str, ...], reason: str) -> None:

@@ -87,6 +87,11 @@ def _whole(passages: Iterator[Passage | None], name: str) -> list[Any]:
 
 def _lists_in(document: Row, hints: Hints) -> dict[str, list[Row]]:
     """Return each list of rows by the keys that lead to it; none if `document` is itself a row."""
+    if isinstance(notes := document.get("annotations"), list) and not hints.sheet:
+        if "classes" in document:  # From the NER Annotator for spaCy.
+            return {"annotations": _as_rows([item or {} for item in notes], hints)}
+        if isinstance(document.get("data"), dict):  # One task from Label Studio.
+            return {}
     found = dict(_search(document, (), hints))
     if hints.sheet:
         return found
@@ -135,7 +140,7 @@ def _of_lists(value: Row, hints: Hints) -> list[Row]:
     strings = len(parts) > 1 and all(isinstance(text, str) for text in chain(*parts))
     if strings and (not even or (not named and all(map(_are_texts, parts)))):
         return [{"text": text, "label": label} for label, part in value.items() for text in part]
-    if even and any(isinstance(cell, str) for cell in chain(*parts)):
+    if even and ("tokens" in value or any(isinstance(cell, str) for cell in chain(*parts))):
         return [dict(zip(value, row, strict=True)) for row in zip(*parts, strict=True)]
     return []
 
@@ -147,7 +152,8 @@ def _of_objects(value: Row, hints: Hints) -> list[Row]:
         return _indexed(list(value), [{"text": text} for text in parts])
     if not all(isinstance(part, dict) for part in parts):
         return []
-    if not any(isinstance(cell, str) for part in parts for cell in part.values()):
+    cells = (cell for part in parts for cell in part.values())
+    if "tokens" not in value and not any(isinstance(cell, str) for cell in cells):
         return []
     inner = dict.fromkeys(chain(*parts))
     if _text_rank(value, hints) > _text_rank(inner, hints) or all(map(str.isdecimal, inner)):

@@ -10,7 +10,16 @@ from typing import NamedTuple
 
 from perceptext.formats.cells import column_of, is_blank, misfits
 from perceptext.formats.encoding import Notify
-from perceptext.formats.names import LABEL, TEXT, is_known, plain, rank
+from perceptext.formats.names import (
+    LABEL,
+    TEXT,
+    WORDS,
+    first_named,
+    is_known,
+    names_words_and_tags,
+    plain,
+    rank,
+)
 from perceptext.formats.table import SAMPLE_ROWS, Batch, Hints, Table, sample_of
 
 _SAMPLE_CHARACTERS = 1 << 21
@@ -109,6 +118,7 @@ def joined(cells: Sequence[str], separator: str) -> str:
 MAX_TITLE_ROWS = 30
 _NUMBER = re.compile(r"\s*[+-]?\d[\d.,:/TZ +-]*\s*")  # Dates and times too.
 _NAME = re.compile(r"[\w#:./()-]{1,30}( [\w#./()-]{1,30}){0,2}(?<!\.)")
+_SPAN_TAG = re.compile(r"O|[BISU]-[A-Za-z_]+")
 _ENOUGH_ROWS = 20
 
 
@@ -123,6 +133,8 @@ def _find_header(rows: list[list[str]], hints: Hints) -> tuple[int, bool]:
             return at, True
     for at, row in enumerate(heads):
         if _names_both_roles(row) and not _recurs(row, rows[at + 1 :]):
+            return at, True
+        if names_words_and_tags(row) and not _is_labelled_word(row, rows[at + 1 :]):
             return at, True
     usual = median_low(map(_filled, rows))
     top = next((at for at, row in enumerate(heads) if not _is_title(row, usual)), 0)
@@ -157,6 +169,12 @@ def _names_both_roles(row: list[str]) -> bool:
     return _names_text(row) and any(rank(cell, LABEL) > 1 for cell in row)
 
 
+def _is_labelled_word(row: list[str], below: list[list[str]]) -> bool:
+    """Tell the text "form" with the label "pos" from a header. Only a word may come again."""
+    others = [cell if first_named([cell], [0], WORDS) is None else "" for cell in row]
+    return _recurs(others, [other for other in below if other != row])
+
+
 def _is_title(row: list[str], usual: int) -> bool:
     if len(row) > 1 and _names_text(row):
         return False
@@ -183,6 +201,8 @@ def _is_header(row: list[str], below: list[list[str]]) -> bool:
         return False
     if any(map(is_known, cells)):
         return True
+    if any(map(_SPAN_TAG.fullmatch, cells)):
+        return False
     if _width_of([row, *below]) < 2:
         return len(row) == 1 and bool(rank(row[0], TEXT)) and " " not in row[0]
     columns = [Counter(filter(None, column_of(below, at))) for at in range(min(len(row), 100))]

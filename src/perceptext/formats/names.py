@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable, Sequence
 
 # For each role, the surest names, the likely ones, and any that serve only if no other does.
 TEXT = (
@@ -33,6 +34,18 @@ HEADING = (  # Of a text, which is read with it.
 )
 # A list under one of these holds several texts, and not the pieces of one.
 EXAMPLES = {"examples", "patterns", "phrases", "queries", "questions", "texts", "utterances"}
+# In a table of tagged words, with the surest name first.
+WORDS = ("token", "word", "form", "wordform", "wort", "mot", "palabra", "palavra", "слово", "text")
+TAGS = (
+    *("nertag", "ner", "nerlabel", "tag", "label", "biotag", "bio", "iobtag", "iob", "netag"),
+    *("entity", "slot", "chunktag", "chunk", "upos", "postag", "pos", "xpos"),
+)
+SENTENCES = tuple(
+    start + end
+    for start in ("sentence", "sent", "satz", "sequence", "seq")
+    for end in ("id", "", "no", "nr", "num", "number", "idx", "index")
+)
+DOCUMENTS = ("docid", "documentid", "doc", "document", "file", "filename")
 _OTHERS = {"id", "index", "date", "type", "v1", "v2"}
 _KNOWN = _OTHERS.union(*TEXT, *LABEL, *HEADING)
 _LONGEST = 40
@@ -59,6 +72,18 @@ def rank(name: str, role: tuple[set[str], ...]) -> float:
     return float(
         1 < len(words) <= 3 and any(_is_among(plain(words[-1]), names) for names in role[:2])
     )
+
+
+def first_named(names: Sequence[str], among: Iterable[int], wanted: Sequence[str]) -> int | None:
+    """Return the column that has the earliest of the `wanted` names, marks and plurals aside."""
+    bare = {at: "".join(filter(str.isalnum, plain(names[at][:_LONGEST]))) for at in among}
+    return next((at for name in wanted for at in bare if bare[at] in (name, name + "s")), None)
+
+
+def names_words_and_tags(row: Sequence[str]) -> bool:
+    cells = range(min(len(row), 100))
+    words = first_named(row, cells, WORDS[:-1])  # A text may be more than a word.
+    return words is not None and first_named(row, cells, TAGS) is not None
 
 
 def _is_among(name: str, names: set[str]) -> bool:

@@ -1,5 +1,6 @@
 """Read and write Parquet files with PyArrow, a batch at a time."""
 
+import json
 import os
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -62,6 +63,16 @@ def read_parts(folder: str, paths: list[str]) -> Table:
     return _table(folder, schema.names, batches)
 
 
+def _class_names(batch: Batch) -> dict[str, list[str]]:
+    """Return the names that Hugging Face's `datasets` stored for each column of numbered tags."""
+    try:
+        features = json.loads(batch.source.schema.metadata[b"huggingface"])["info"]["features"]
+        lists = {key: f[0] if type(f) is list else f.get("feature") for key, f in features.items()}
+        return {key: list(map(str, f["names"])) for key, f in lists.items() if f and "names" in f}
+    except (AttributeError, LookupError, RecursionError, TypeError, ValueError):
+        return {}
+
+
 def _batch_rows(name: str, packed: int, metadata: list[Any]) -> int:
     groups = [each.row_group(at) for each in metadata for at in range(each.num_row_groups)]
     size = sum(group.total_byte_size for group in groups)
@@ -72,7 +83,8 @@ def _batch_rows(name: str, packed: int, metadata: list[Any]) -> int:
 
 def _table(name: str, columns: list[str], records: Iterator[Any]) -> Table:
     first, batches = sampled(_batches(records, name))
-    return Table(name, "parquet", columns, sample_of(first, len(columns)), batches, unit="row")
+    sample, names = sample_of(first, len(columns)), _class_names(first) if first else {}
+    return Table(name, "parquet", columns, sample, batches, unit="row", class_names=names)
 
 
 def _batches(records: Iterator[Any], name: str) -> Iterator[Batch | None]:

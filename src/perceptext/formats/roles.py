@@ -88,7 +88,7 @@ def _remembered(table: Table, names: Sequence[str]) -> Sequence[str]:
         raise DataError(
             f"The model learned from the columns {' and '.join(map(repr, names))}, but "
             f"{table.name} lacks {missing[0]!r}. Choose with --text-column: "
-            f"{_listed(table, range(len(table.columns)))}."
+            f"{listed(table, range(len(table.columns)))}."
         )
     return [] if missing else names
 
@@ -107,7 +107,7 @@ def named_column(table: Table, name: str, option: str) -> int:
     if name.isdecimal() and 1 <= int(name) <= len(table.columns):
         return int(name) - 1
     raise DataError(
-        f"{table.name} has no column {name!r}. Give {option} one of: {_listed(table, everything)}."
+        f"{table.name} has no column {name!r}. Give {option} one of: {listed(table, everything)}."
     )
 
 
@@ -228,11 +228,11 @@ def _only(table: Table, candidates: list[int], role: str) -> int:
     if len(candidates) == 1:
         return candidates[0]
     fault = "several columns could hold" if candidates else "no column seems to hold"
-    listed = _listed(table, candidates or range(len(table.columns)))
-    raise DataError(f"{table.name}: {fault} the {role}. Choose with --{role}-column: {listed}.")
+    choices = listed(table, candidates or range(len(table.columns)))
+    raise DataError(f"{table.name}: {fault} the {role}. Choose with --{role}-column: {choices}.")
 
 
-def _listed(table: Table, columns: Sequence[int]) -> str:
+def listed(table: Table, columns: Sequence[int]) -> str:
     examples = [
         table.title(at) + "".join(f" (as in {value[:30]!r})" for value in _values(table, at)[:1])
         for at in columns[:_LISTED]

@@ -1,7 +1,7 @@
 """Present any file of texts as a table that is read once, a batch of rows at a time."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -53,6 +53,7 @@ class Table(NamedTuple):
     from_spreadsheet: bool = False
     unit: str = "line"  # What `Batch.lines` refers to.
     whole: bool = False  # Whether its rows are all that the file holds, with no title or the like.
+    class_names: Mapping[str, Sequence[str]] = {}  # For a column of lists, what 0, 1, 2 stand for.
 
     @property
     def has_header(self) -> bool:

@@ -1,0 +1,189 @@
+"""Split texts as the tagger will split raw text, and turn their spans into BIO tags."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from itertools import pairwise
+
+from perceptext.errors import DataError
+from perceptext.formats.findings import Findings
+from perceptext.formats.offsets import Document, Span
+from perceptext.formats.schemes import Sentence, Tagged, is_marked
+from perceptext.text.rules import TextRules
+from perceptext.text.texts import Tokens
+from perceptext.text.tokenizer import Tokenizer
+
+_TWO_UNITS = re.compile("[\U00010000-\U0010ffff]")  # In UTF-16, which JavaScript counts in.
+_SAMPLE_CHARACTERS = 1 << 18
+_FARTHEST = 200  # Characters that a span may lie from its offsets.
+_LEAST_ASTRAY = 10
+_ENGLISH = {"the", "and", "with", "you", "n't"}
+
+
+def language_of(documents: list[Document]) -> str:
+    """Name the tokenizer that suits texts like these."""
+    text = "\n\n".join(document.text for document in documents)[:_SAMPLE_CHARACTERS]
+    words = Aligner(TextRules.current("english")).split(text).words
+    return "english" if _looks_english(words) else "generic"
+
+
+def _looks_english(words: Sequence[str]) -> bool:
+    return sum(word.lower() in _ENGLISH for word in words) > 0.015 * len(words)
+
+
+class _Split:
+    """A text's words, and the first word of each sentence."""
+
+    def __init__(self, text: str, tokens: Tokens) -> None:
+        self.text = text
+        self.starts: list[int] = memoryview(tokens.starts)[: tokens.count].tolist()
+        self.stops: list[int] = memoryview(tokens.stops)[: tokens.count].tolist()
+        self.firsts = memoryview(tokens.sentence_bounds)[: tokens.sentence_count].tolist()
+        self.words = [text[a:b] for a, b in zip(self.starts, self.stops, strict=True)]
+
+    def trimmed(self, span: Span) -> tuple[int, int]:
+        part = self.text[max(span.start, 0) : max(span.end, 0)]
+        start = max(span.start, 0) + len(part) - len(part.lstrip())
+        return start, start + len(part.strip())
+
+    def touched(self, span: Span) -> range:
+        start, end = self.trimmed(span)
+        first = bisect_right(self.stops, start)
+        return range(first, bisect_left(self.starts, end) if start < end else first)
+
+    def fit(self, span: Span) -> tuple[bool, bool]:
+        """Say whether the span starts where a word does, and whether it ends where one does."""
+        (start, end), words = self.trimmed(span), self.touched(span)
+        if not words:
+            return False, False
+        return self.starts[words[0]] == start, self.stops[words[-1]] == end
+
+    def has(self, span: Span) -> bool:
+        """Say whether the text has the span's own text there. A line end may be spelled \\n."""
+        own = self.text[max(span.start, 0) : span.end]
+        return span.quote is None or _bare(span.quote) == _bare(own)
+
+    def score(self, spans: list[Span]) -> tuple[int, ...]:
+        """Rate one reading of the offsets."""
+        exact = sum(self.trimmed(span) == span[:2] for span in spans)
+        return sum(map(self.has, spans)), sum(sum(self.fit(span)) for span in spans), exact
+
+
+def _bare(text: str) -> str:
+    return "".join(text.replace("\\n", " ").split())
+
+
+class Aligner:
+    """It serves one file. A span is widened to whole words, since no model can tag less."""
+
+    def __init__(self, rules: TextRules) -> None:
+        self._tokenizer, self._tokens = Tokenizer(rules), Tokens()
+        self._spans = self._astray = 0
+        self._first_astray: object = None
+
+    def split(self, text: str) -> _Split:
+        self._tokens.clear()
+        self._tokens.texts.add(text)
+        self._tokenizer.split(self._tokens)
+        self._tokens.restore()
+        return _Split(text, self._tokens)
+
+    def tagged(self, documents: list[Document], findings: Findings) -> Tagged:
+        sentences: list[Sentence] = []
+        lines: list[object] = []
+        for text, given, line in documents:
+            split = self.split(text)
+            spans = _in_characters(split, given, line, findings)
+            self._spans += len(spans)
+            spans = [_found(split, span, line, findings) for span in spans]
+            if astray := sum(not (split.fit(span)[0] and split.has(span)) for span in spans):
+                self._astray, self._first_astray = self._astray + astray, self._first_astray or line
+            if not _belong(split, spans, line, findings):
+                continue
+            if not spans:
+                findings.add("read a text with no spans as having no entities", line)
+            tags = _tags(split, spans, line, findings)
+            firsts = [at for at in split.firsts if not at or tags[at][0] != "I"]
+            rows: Sentence = list(zip(split.words, tags, strict=True))
+            sentences += [rows[a:b] for a, b in pairwise([*firsts, len(rows)])]
+            lines += [line] * len(rows)
+        return Tagged(sentences, lines.copy)
+
+    def check(self, findings: Findings) -> None:
+        """Refuse offsets that mostly miss. Many ends may, where words take endings."""
+        if self._astray >= _LEAST_ASTRAY and 2 * self._astray > self._spans:
+            raise DataError(
+                f"{findings.place(self._first_astray)}: {self._astray:,} of the file's "
+                f"{self._spans:,} spans do not start at a word. Count offsets in characters from "
+                "0 or, for a script with no spaces, give lists of words and tags."
+            )
+
+
+def _in_characters(
+    split: _Split, spans: list[Span], line: object, findings: Findings
+) -> list[Span]:
+    """Count in UTF-16 if the spans then have their own texts, or else fit the words better."""
+    if split.text.isascii() or not spans:
+        return spans
+    wide = [found.start() + n for n, found in enumerate(_TWO_UNITS.finditer(split.text))]
+    moved = [
+        Span(start - bisect_left(wide, start - 1), end - bisect_left(wide, end - 1), label, quote)
+        for start, end, label, quote in spans
+    ]
+    if moved == spans or split.score(moved) <= split.score(spans):
+        return spans
+    findings.add("counted an emoji as two characters, as JavaScript does", line)
+    return moved
+
+
+def _found(split: _Split, span: Span, line: object, findings: Findings) -> Span:
+    """Move a span to the nearest place that has its own text."""
+    if not span.quote or split.has(span):
+        return span
+    low, high = max(span.start - _FARTHEST, 0), span.start + _FARTHEST + len(span.quote)
+    near = (
+        split.text.find(span.quote, max(span.start, 0), high),
+        split.text.rfind(span.quote, low, span.start + len(span.quote)),
+    )
+    start = min((at for at in near if at >= 0), key=lambda at: abs(at - span.start), default=None)
+    if start is None:
+        return span
+    findings.add("moved a span to where its own text is", line, repr(span.quote[:40]))
+    return span._replace(start=start, end=start + len(span.quote))
+
+
+def _belong(split: _Split, spans: list[Span], line: object, findings: Findings) -> bool:
+    """One span that is not in the text would leave an entity unmarked, and casts doubt on all."""
+    for span in spans:
+        if not split.has(span) or span.start >= len(split.text) or span.end < max(span.start, 0):
+            shown = f"{span.start} to {span.end} of {len(split.text):,} characters"
+            example = f"{span.quote[:40]!r}, {shown}" if span.quote else shown
+            findings.add("skipped a text that does not hold one of its spans", line, example)
+            return False
+    return True
+
+
+def _tags(split: _Split, spans: list[Span], line: object, findings: Findings) -> list[str]:
+    tags = ["O"] * len(split.words)
+    placed: set[tuple[range, str]] = set()
+    for span in sorted(spans, key=lambda span: span.start - span.end):
+        words = split.touched(span)
+        if span.label == "O" or (words, span.label) in placed:
+            continue
+        own = repr(split.text[slice(*split.trimmed(span))][:40])
+        if not words:
+            findings.add("left out a span that holds no word", line, f"{span.start} to {span.end}")
+            continue
+        if any(tags[at] != "O" for at in words):
+            findings.add("left out a span that shares a word with a longer one", line, own)
+            continue
+        if span.start < 0 or span.end > len(split.text):
+            findings.add("cut a span short at the edge of its text", line, own)
+        if not all(split.fit(span)):
+            whole = split.text[split.starts[words[0]] : split.stops[words[-1]]]
+            findings.add("widened a span to whole words", line, f"{own} to {whole[:60]!r}")
+        # Some annotators are given B-X and I-X to mark with.
+        opener = span.label if is_marked(span.label, "BI") else "B-" + span.label
+        tags[words.start : words.stop] = [opener] + ["I" + opener[1:]] * (len(words) - 1)
+        placed.add((words, span.label))
+    return tags
