@@ -21,7 +21,7 @@ from perceptext.training.model import Stored
 if TYPE_CHECKING:  # What only training and reports need is imported there, to start quickly.
     from perceptext.annotator.scoring import AnnotatorEvaluation, Gold
     from perceptext.formats.encoding import Notify
-    from perceptext.formats.spacing import Spaced
+    from perceptext.text.spacing import Spaced
     from perceptext.tagger.writing import Layout
     from perceptext.training.task import Progress
 

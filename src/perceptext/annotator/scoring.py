@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self, TypeAlias
 from perceptext.annotator.results import Document, Word
 from perceptext.annotator.state import WORD_LAYERS
 from perceptext.errors import DataError
-from perceptext.formats.spacing import Spacing, typed_tokens
+from perceptext.text.spacing import Spacing, typed_tokens
 
 Row: TypeAlias = tuple[Any, ...]  # A word and its `WORD_LAYERS`, with None for one not given.
 Gold: TypeAlias = tuple[list[Row], Spacing]

@@ -17,7 +17,7 @@ from perceptext.annotator.subjects import LemmaSubject, TagSubject
 from perceptext.annotator.treebanks import Example, Treebanks
 from perceptext.engine.keymap import KeyMap
 from perceptext.errors import DataError
-from perceptext.formats.spacing import Spaced
+from perceptext.text.spacing import Spaced
 from perceptext.tagger.state import MAX_TAGS, TaggerState
 from perceptext.tagger.task import TaggerTask, sentences_to_hold
 from perceptext.text import NOT_GIVEN

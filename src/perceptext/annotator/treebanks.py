@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from perceptext.annotator.scoring import Gold, Row
 from perceptext.annotator.state import WORD_LAYERS
-from perceptext.formats.spacing import Spaced, Spacing
+from perceptext.text.spacing import Spaced, Spacing, spacing_of
 from perceptext.text.rules import english_lead
 from perceptext.text.texts import composed
 from perceptext.training.folds import Folds
@@ -38,7 +38,7 @@ class Treebanks:
                 rows = [_row(*word) for word in sentence]
                 if any(map(itemgetter(4), rows)):
                     self._with_features.add(number)
-                spaces, fused = sentence.spacing
+                spaces, fused = spacing_of(sentence, list(map(_word_of, rows))) or sentence.spacing
                 fused = [(first, stop, composed(form)) for first, stop, form in fused]
                 yield folds.of(map(_word_of, rows)), rows, (spaces, fused), number
 

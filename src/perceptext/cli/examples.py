@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from perceptext.formats.tagged import Sentence
     from perceptext.tagger.model import Tagger
 
-_TAGGED_OPTIONS = ("format", "tag_column", "sentence_column", "extra_column", "tag_names")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -65,7 +64,7 @@ def labelled_files(args: argparse.Namespace, model: "Classifier | None") -> "Lab
     """Return the reader of a classifier's examples, to suit `model` if one is given."""
     from perceptext.formats.labelled import LabelledFiles
 
-    options.refuse(args, _TAGGED_OPTIONS, "is for taggers, not classifiers")
+    options.refuse(args, options.TAGGED_OPTIONS, "is for taggers, not classifiers")
     known, columns = (model.labels, model.text_columns) if model else ((), ())
     hints = options.table_hints(args, columns)._replace(label_column=args.label_column)
     return LabelledFiles(hints, note, known, args.keep_label or ())

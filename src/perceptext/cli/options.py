@@ -18,8 +18,10 @@ if TYPE_CHECKING:
     from perceptext.tagger.model import Tagger
 
 MODEL_HELP = f"a model file, or a bundled model: {', '.join(models.NAMES)}"
+TAGGED_OPTIONS = ("format", "tag_column", "sentence_column", "extra_column", "tag_names")
 READING_OPTIONS = (
-    *("format", "tag_column", "text_column", "label_column", "keep_label", "header", "sheet"),
+    *TAGGED_OPTIONS,
+    *("text_column", "label_column", "keep_label", "header", "sheet"),
 )
 _CLASSES = {"tagger": "Tagger", "annotator": "Annotator", "classifier": "Classifier"}
 _DATA_SUFFIXES = {".conllu", ".csv", ".json", ".jsonl", ".parquet", ".tsv", ".txt", ".xlsx"}

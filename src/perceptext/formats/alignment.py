@@ -2,14 +2,14 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
 from itertools import pairwise
 
 from perceptext.errors import DataError
 from perceptext.formats.findings import Findings
 from perceptext.formats.offsets import Document, Span
 from perceptext.formats.schemes import Sentence, Tagged, is_marked
-from perceptext.text.rules import TextRules
+from perceptext.text.rules import TextRules, english_lead
+from perceptext.text.spacing import is_unspaced
 from perceptext.text.texts import Tokens
 from perceptext.text.tokenizer import Tokenizer
 
@@ -17,18 +17,15 @@ _TWO_UNITS = re.compile("[\U00010000-\U0010ffff]")  # In UTF-16, which JavaScrip
 _SAMPLE_CHARACTERS = 1 << 18
 _FARTHEST = 200  # Characters that a span may lie from its offsets.
 _LEAST_ASTRAY = 10
-_ENGLISH = {"the", "and", "with", "you", "n't"}
 
 
-def language_of(documents: list[Document]) -> str:
-    """Name the tokenizer that suits texts like these."""
+def language_of(documents: list[Document]) -> str | None:
+    """Name the tokenizer that suits texts like these, or None for a script without spaces."""
     text = "\n\n".join(document.text for document in documents)[:_SAMPLE_CHARACTERS]
+    if is_unspaced(text):
+        return None
     words = Aligner(TextRules.current("english")).split(text).words
-    return "english" if _looks_english(words) else "generic"
-
-
-def _looks_english(words: Sequence[str]) -> bool:
-    return sum(word.lower() in _ENGLISH for word in words) > 0.015 * len(words)
+    return "english" if english_lead(words) > 0 else "generic"
 
 
 class _Split:

@@ -12,7 +12,7 @@ import cython
 from perceptext.engine.arrays import grown, zeros
 from perceptext.errors import DataError
 from perceptext.formats.lines import Passage, whole_lines, whole_sentences
-from perceptext.formats.spacing import Spaced, Spacing
+from perceptext.text.spacing import Spaced, Spacing
 
 if not cython.compiled:
     from perceptext.formats.lines import count, find

@@ -9,12 +9,12 @@ from perceptext.formats.encoding import Notify
 from perceptext.formats.grid import joined
 from perceptext.formats.names import HEADING, LABEL, TEXT, plain, rank
 from perceptext.formats.table import SAMPLE_ROWS, Batch, Hints, Table, as_texts
+from perceptext.text.spacing import unspaced_letter
 
 _LONGEST_LABEL = 100
 _LISTED = 12
 _MADE_UP = re.compile(r"(column_)?\d+")
 _COURTESY = re.compile(r"(?i)(mr|mrs|ms|mx|miss|dr|prof|herr|frau|mme|m|sr|sra)\.?")
-_UNSPACED = re.compile("[\u0e00-\u109f\u1780-\u17ff\u3040-\u9fff]")  # From Thai to Chinese.
 
 
 class TextColumns:
@@ -221,7 +221,7 @@ def _is_dates(table: Table, column: int) -> bool:
 def _wordiness(values: list[str]) -> float:
     """Roughly count the gaps between words, also in the scripts that leave them out."""
     text = "".join(value[:1000].strip() for value in values)
-    return text.count(" ") + len(_UNSPACED.findall(text)) / 2 + len(text) / 20
+    return text.count(" ") + len(unspaced_letter().findall(text)) / 2 + len(text) / 20
 
 
 def _only(table: Table, candidates: list[int], role: str) -> int:

@@ -7,7 +7,7 @@ from perceptext.errors import DataError
 from perceptext.formats import conllu, opening
 from perceptext.formats.encoding import Notify
 from perceptext.formats.lines import whole_lines, whole_sentences, with_opening
-from perceptext.formats.spacing import Spaced
+from perceptext.text.spacing import Spaced
 
 FIELDS = {"lemma": 2, "upos": 3, "xpos": 4, "features": 5}  # With their columns, counted from 0.
 

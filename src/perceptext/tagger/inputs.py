@@ -1,7 +1,8 @@
 """Check the sentences that callers give as Python objects, and copy them into `Tokens`."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import islice
 from reprlib import repr as brief
 from typing import Any, TypeAlias
 
@@ -9,13 +10,14 @@ import cython
 
 from perceptext.errors import DataError, InputTypeError
 from perceptext.text import NOT_GIVEN
+from perceptext.text.spacing import Spaced
 from perceptext.text.texts import Tokens
 
 Word: TypeAlias = Sequence[str]  # A `str`, or a tuple of it with its columns and any tag.
 Sentence: TypeAlias = list[tuple[str, ...]]  # Of `(word, *columns, tag)`.
 
 WORDS_EXPECTED = "a list of words (for raw text, use tag_text)"
-_BATCH_WORDS = 8192
+_BATCH_WORDS, _BATCH_SENTENCES = 8192, 512
 
 
 def iterate(values: Any, expected: str) -> Iterator[Any]:
@@ -30,6 +32,14 @@ def as_list(values: Any, expected: str) -> list[Any]:
     return list(values if type(values) in (list, tuple) else iterate(values, expected))
 
 
+def examples(sentences: object, width: int, known: Collection[str]) -> Iterator[Sentence]:
+    """Check tagged sentences, and read BIOES and the like as BIO if the `known` tags allow."""
+    from perceptext.formats.schemes import sentences_in_bio
+
+    checked = checked_examples(sentences, width)
+    return sentences_in_bio(iter(lambda: list(islice(checked, _BATCH_SENTENCES)), []), known)
+
+
 def checked_examples(sentences: object, width: cython.Py_ssize_t) -> Iterator[Sentence]:
     """Yield each sentence that has a tag, as a new list of tuples of exact strings.
 
@@ -37,6 +47,7 @@ def checked_examples(sentences: object, width: cython.Py_ssize_t) -> Iterator[Se
     """
     at: cython.Py_ssize_t
     for number, given in enumerate(iterate(sentences, "a list of tagged sentences")):
+        spaced = given if type(given) is Spaced else None
         if type(given) is not list:
             given = as_list(given, f"sentence {number} as a list of (word, tag) pairs")
         sentence: list[Any] = list(given)
@@ -46,7 +57,7 @@ def checked_examples(sentences: object, width: cython.Py_ssize_t) -> Iterator[Se
                 width = len(sentence[at])
         for token in sentence:
             if token[width - 1] != NOT_GIVEN:
-                yield sentence
+                yield sentence if spaced is None else spaced.with_words(sentence)
                 break
 
 

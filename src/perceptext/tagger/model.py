@@ -239,7 +239,7 @@ class Tagger(Model[TaggerState]):
         from perceptext.evaluation.tally import Tally
 
         tally = Tally()
-        batches = inputs.batches(inputs.checked_examples(sentences, self.columns + 2))
+        batches = inputs.batches(inputs.examples(sentences, self.columns + 2, self.tags))
         for outcome in self._pool.map(TaggerWorker.judge, batches, None, threads):
             tally.add_sentences(*outcome)
         return tally.result(self._explain_mistake)

@@ -14,10 +14,10 @@ from perceptext.engine.weights import BYTE_LEVELS, ByteWeights
 from perceptext.errors import DataError
 from perceptext.evaluation.result import Evaluation
 from perceptext.evaluation.tally import Tally
-from perceptext.formats.spacing import MOST_SPACED, Spaced, Spacing
+from perceptext.text.spacing import MOST_SPACED, Spacing, spacing_of
 from perceptext.tagger.counts import TagCounts
 from perceptext.tagger.encoded import count_tags
-from perceptext.tagger.inputs import Sentence, checked_examples, iterate
+from perceptext.tagger.inputs import Sentence, examples
 from perceptext.tagger.regimen import Regimen, check_limit, usual_epochs
 from perceptext.tagger.schema import CURRENT, FOR_ENTITIES, MAX_COLUMNS
 from perceptext.tagger.state import TaggerState, TagSet, check_size
@@ -79,15 +79,15 @@ class TaggerTask:
         tags: set[str] = set()
         folds, words = Folds(), 0
         width = self.state.columns + 2 if self.state.trained_words else 0
-        originals: list[object] = [None]
-        for sentence in checked_examples(_watched(given, originals), width):
-            original = originals[0]
+        for sentence in examples(given, width, self.state.labels):
             tags.update(map(_tag_of, sentence))
             tags.discard(NOT_GIVEN)
             check_size(tags)
-            example = folds.of(map(_word_of, sentence)), sentence
-            if self._chooses_rules and isinstance(original, Spaced) and words < MOST_SPACED:
-                self._spaced.append((example, original.spacing))
+            forms = list(map(_word_of, sentence))
+            example = folds.of(forms), sentence[:]
+            if self._chooses_rules and words < MOST_SPACED and len(sentence[0]) == 2:
+                if spacing := spacing_of(sentence, forms):
+                    self._spaced.append((example, spacing))
                 words += len(sentence)
             yield example
 
@@ -125,6 +125,8 @@ class TaggerTask:
             self.state = self.state._replace(schema=FOR_ENTITIES)
         if self._chooses_rules and whole.totals["English"] > 0:
             self.state, self._spaced = self.state._replace(rules=TextRules.current("english")), []
+        if 2 * sum(self.weigh(each) for each, _ in self._spaced) < min(words, MOST_SPACED):
+            self._spaced = []
         # Reviews do the work of most epochs, but they do not mix the shards.
         epochs = usual_epochs(words, reviewed=not tagset.is_bio and not mixed)
         return Plan(epochs, sentences_to_hold(whole.examples) if self._holds_back else 0)
@@ -184,11 +186,11 @@ class TaggerTask:
     def _learned_rules(self) -> TextRules:
         from perceptext.training.splitting import Splitting
 
-        examples = (
+        spaced = (
             (fold, list(map(_word_of, sentence)), list(map(_tag_of, sentence)), spacing)
             for (fold, sentence), spacing in self._spaced
         )
-        return Splitting(examples, self.seed).rules()
+        return Splitting(spaced, self.seed).rules()
 
     def _insisted(self, state: TaggerState, lesson: Iterable[Example]) -> TaggerState:
         """Repeat what averaging and rounding have left wrong. A lesson may contradict itself."""
@@ -213,12 +215,6 @@ class TaggerTask:
 def sentences_to_hold(count: int) -> int:
     held = min(count // _HELD_ONE_IN, _MOST_HELD)
     return held if held >= _LEAST_HELD else 0
-
-
-def _watched(given: Iterable[object], latest: list[object]) -> Iterator[object]:
-    """Checking a sentence copies it, so keep the latest as it was given."""
-    for latest[0] in iterate(given, "a list of tagged sentences"):
-        yield latest[0]
 
 
 def _is_right(worker: TaggerWorker, sentence: Sentence) -> bool:

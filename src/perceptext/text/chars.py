@@ -37,7 +37,7 @@ _PLAIN = {
     "…": ".",
     "ς": "σ",
 }
-_UNSPACED_RANGES = (
+UNSPACED_RANGES = (
     (0x0E00, 0x109F),  # Thai, Lao, Tibetan, Myanmar
     (0x1780, 0x17FF),  # Khmer
     (0x3005, 0x3007),  # Han iteration marks
@@ -74,7 +74,7 @@ def _flags(char: str) -> object:
     if char.isupper():
         flags |= UPPER
     if flags & (LETTER | MARK):
-        for first, last in _UNSPACED_RANGES:
+        for first, last in UNSPACED_RANGES:
             if first <= ord(char) <= last:
                 flags |= UNSPACED
     return flags

@@ -11,7 +11,7 @@ from perceptext.engine.arrays import zeros
 from perceptext.engine.choices import Chooser
 from perceptext.engine.lessons import Lessons
 from perceptext.engine.sightings import VALUES, Census, Sightings
-from perceptext.formats.spacing import MOST_SPACED, Spacing, typed_tokens
+from perceptext.text.spacing import MOST_SPACED, Spacing, typed_tokens
 from perceptext.text.edits import AS_TYPED, edit_between, lowered
 from perceptext.text.expansion import Expansion
 from perceptext.text.gaps import ROLES, Gaps
