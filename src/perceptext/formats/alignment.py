@@ -3,13 +3,14 @@
 import re
 from bisect import bisect_left, bisect_right
 from itertools import pairwise
+from unicodedata import category
 
 from perceptext.errors import DataError
 from perceptext.formats.findings import Findings
 from perceptext.formats.offsets import Document, Span
 from perceptext.formats.schemes import Sentence, Tagged, is_marked
 from perceptext.text.rules import TextRules, english_lead
-from perceptext.text.spacing import is_unspaced
+from perceptext.text.spacing import is_unspaced, unspaced_letter
 from perceptext.text.texts import Tokens
 from perceptext.text.tokenizer import Tokenizer
 
@@ -37,6 +38,18 @@ class _Split:
         self.stops: list[int] = memoryview(tokens.stops)[: tokens.count].tolist()
         self.firsts = memoryview(tokens.sentence_bounds)[: tokens.sentence_count].tolist()
         self.words = [text[a:b] for a, b in zip(self.starts, self.stops, strict=True)]
+
+    def into_letters(self) -> None:
+        """Make a word of each letter from a script without spaces, with its marks."""
+        edges = {*self.starts, *self.stops}
+        for letter in unspaced_letter().finditer(self.text):
+            edges.update(letter.span())
+        firsts = [self.starts[at] for at in self.firsts]
+        cuts = sorted(at for at in edges if category(self.text[at : at + 1] or " ")[0] != "M")
+        places = [(a, b) for a, b in pairwise(sorted({*cuts, *self.starts})) if self.text[a:b].strip()]
+        self.starts, self.stops = [a for a, _ in places], [b for _, b in places]
+        self.firsts = [bisect_left(self.starts, start) for start in firsts]
+        self.words = [self.text[a:b] for a, b in places]
 
     def trimmed(self, span: Span) -> tuple[int, int]:
         part = self.text[max(span.start, 0) : max(span.end, 0)]
@@ -71,10 +84,14 @@ def _bare(text: str) -> str:
 
 
 class Aligner:
-    """It serves one file. A span is widened to whole words, since no model can tag less."""
+    """It serves one file. A span is widened to whole words, since no model can tag less.
 
-    def __init__(self, rules: TextRules) -> None:
-        self._tokenizer, self._tokens = Tokenizer(rules), Tokens()
+    With no `rules`, each letter of a script without spaces is a word, which a tagger then learns.
+    """
+
+    def __init__(self, rules: TextRules | None) -> None:
+        self._tokenizer, self._tokens = Tokenizer(rules or TextRules.current("generic")), Tokens()
+        self._by_letter = rules is None
         self._spans = self._astray = 0
         self._first_astray: object = None
 
@@ -83,7 +100,10 @@ class Aligner:
         self._tokens.texts.add(text)
         self._tokenizer.split(self._tokens)
         self._tokens.restore()
-        return _Split(text, self._tokens)
+        split = _Split(text, self._tokens)
+        if self._by_letter:
+            split.into_letters()
+        return split
 
     def tagged(self, documents: list[Document], findings: Findings) -> Tagged:
         sentences: list[Sentence] = []
@@ -112,7 +132,7 @@ class Aligner:
             raise DataError(
                 f"{findings.place(self._first_astray)}: {self._astray:,} of the file's "
                 f"{self._spans:,} spans do not start at a word. Count offsets in characters from "
-                "0 or, for a script with no spaces, give lists of words and tags."
+                "0."
             )
 
 

@@ -72,19 +72,17 @@ class Exports:
             if aligner is None:
                 aligner = Aligner(rules := self._rules(texts))
                 spans = f" and spans from {keys.spans[0]!r}" if len(keys.spans) == 1 else ""
-                self._notify(
-                    f"{table.name}: texts from {keys.text!r}{spans}, "
-                    f"split by the {rules.language} tokenizer."
-                )
+                way = f"by the {rules.name} tokenizer" if rules else "into letters"
+                self._notify(f"{table.name}: texts from {keys.text!r}{spans}, split {way}.")
             yield aligner.tagged(texts, findings)
         if aligner:
             aligner.check(findings)
 
-    def _rules(self, texts: list[offsets.Document]) -> "TextRules":
+    def _rules(self, texts: list[offsets.Document]) -> "TextRules | None":
         from perceptext.formats.alignment import language_of
         from perceptext.text.rules import TextRules
 
         if self._request.model:
             return self._request.model.rules
         self.tokenizer = self.tokenizer or language_of(texts)
-        return TextRules.current(self.tokenizer)
+        return TextRules.current(self.tokenizer) if self.tokenizer else None
