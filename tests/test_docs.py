@@ -64,7 +64,14 @@ def test_the_links_of_a_page_lead_somewhere(page):
 
 
 @pytest.mark.parametrize(
-    "name", ["perceptron.vocabulary", "perceptron.binary", "perceptron.averaged", "tagger.model"]
+    "name",
+    [
+        "perceptron.vocabulary",
+        "perceptron.binary",
+        "perceptron.averaged",
+        "tagger.model",
+        "annotator.model",
+    ],
 )
 def test_the_examples_in_docstrings_work(name):
     result = doctest.testmod(importlib.import_module(f"perceptext.{name}"))

@@ -4,7 +4,7 @@ import hashlib
 import warnings
 from pathlib import Path
 
-from perceptext import AveragedPerceptron, Classifier, MailFilter, Perceptron, Tagger
+from perceptext import Annotator, AveragedPerceptron, Classifier, MailFilter, Perceptron, Tagger
 from perceptext.cli.main import main
 from perceptext.engine import learner
 from perceptext.integrations.nltk import word_tokenize
@@ -62,6 +62,30 @@ show(finder.spans(TEXT), finder.tag_text("Dr.\nZoë did. See", lines=True))
 for options in (["--format", "jsonl"], ["--spans", "--lines", "--format", "csv"]):
     main(["tag", "-m", "saved.model", *options, "-o", "out", TEXT])
     show(Path("out").read_bytes())
+
+TREEBANK = [
+    "1-2 Du _ _ _ _ _/1 De de ADP P _ _/2 le le DET D A=1|B=2 _/3 Chats chat NOUN N+S A=2 +",
+    "1 du du DET D A=1 _/2 Zoës Zoë NOUN M A=1 +/3 - - X F _ +/4 là là X F _ _",
+    "1 日本 日本 NOUN N _ +/2 語 語 NOUN M A=2 _/3 chats Chat NOUN N+S A=1 _",
+]
+for sentence in TREEBANK * 2 + [
+    each.replace("hat", "ar").replace("u d", "u D") for each in TREEBANK
+]:
+    with open("train.conllu", "a", encoding="utf-8") as file:
+        for *fields, misc in map(str.split, sentence.split("/")):
+            print(*fields, 0, "dep", "_", misc.replace("+", "SpaceAfter=No"), sep="\t", file=file)
+        print(file=file)
+annotator = Annotator.train("train.conllu")
+show(
+    digest(annotator),
+    annotator.annotate(f"Du rats-là du {TEXT}"),
+    annotator.evaluate("train.conllu"),
+)
+for format in ("conllu", "jsonl", "csv"):
+    main(["annotate", "-m", "saved.model", "--format", format, "-o", "out", f"Du {TEXT}"])
+    show(Path("out").read_bytes())
+main(["train", "tagger", "train.conllu", "-o", "saved.model"])
+show(Tagger.load("saved.model").tag_text("Du chats du Zoës-là"))
 
 texts = ["Win cash now", "Free prize, call now", "See you at lunch", "Lunch at noon?", TEXT]
 classifier = Classifier.train(texts, ["spam", "spam", "ham", "ham", "other"])

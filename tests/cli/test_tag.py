@@ -34,7 +34,7 @@ def test_text_comes_out_a_sentence_a_line(command):
 
 @given(text=st.text())
 def test_json_lines_hold_what_the_library_returns(english, text):
-    lines = english.write_text((0, text), Layout("jsonl", 3, False)).decode().splitlines()
+    lines = english.write_text([(0, text, None)], Layout("jsonl", 3, False)).decode().splitlines()
     sentences = list(map(json.loads, lines))
 
     assert all(each["text"] == text[each["start"] : each["end"]] for each in sentences)

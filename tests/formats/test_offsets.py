@@ -6,6 +6,7 @@ import re
 import pytest
 
 from perceptext import DataError, Tagger
+from perceptext.formats.tagged import read_tagged
 
 TEXTS = [
     ("Ann Lee flew to Oslo. She didn't stay with you.", [(0, 7, "PER"), (16, 20, "LOC")]),
@@ -143,7 +144,7 @@ def test_a_text_that_lacks_its_span_is_skipped(one, span):
 
 
 def test_a_span_is_moved_to_its_own_text(one):
-    found, notes = one("a\r\nb\r\nOslo", values("a\nb\nOslo", [(4, 8, "LOC")]))
+    found, notes = one("a \nb \nOslo", values("a\nb\nOslo", [(4, 8, "LOC")]))
     assert found[-1].endswith("Oslo/B-LOC")
     assert "moved a span" in notes
 
@@ -185,3 +186,63 @@ def test_the_rules_are_the_models_or_those_asked_for_or_those_that_suit(one):
     assert "generic tokenizer" in one("Je suis ici", [])[1]
     with pytest.raises(DataError, match="model's tags are not O, B-X and I-X"):
         one("Ann", [], model=Tagger.english())
+
+
+def test_spans_in_a_script_without_spaces_are_learned_by_the_letter(tmp_path):
+    texts = [f"{name}去了{place}。" for name in ("王明", "李小红") for place in ("北京", "上海市")]
+    rows = [
+        {
+            "text": text,
+            "label": [[0, text.index("去"), "PER"], [text.index("了") + 1, len(text) - 1, "LOC"]],
+        }
+        for text in texts
+    ]
+    (tmp_path / "a.jsonl").write_text(lines(rows * 5), "utf-8")
+    tagger = Tagger.train(read_tagged(tmp_path / "a.jsonl"))
+
+    assert [span[:2] for span in tagger.spans("李小红去了北京。")] == [
+        ("李小红", "PER"),
+        ("北京", "LOC"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("frame", "names"),
+    [
+        ("Le maire d'{} vient.", ["Orléans", "Arles", "Agen"]),
+        ("그는 {}에서 일한다.", ["서울", "부산", "대전시"]),
+    ],
+)
+def test_words_are_cut_where_many_spans_need_it(tmp_path, frame, names):
+    start = frame.index("{")
+    rows = [
+        {"text": frame.format(name), "label": [[start, start + len(name), "LOC"]]} for name in names
+    ]
+    (tmp_path / "a.jsonl").write_text(lines(rows * 5), "utf-8")
+    tagger = Tagger.train(read_tagged(tmp_path / "a.jsonl"))
+
+    assert [span.text for span in tagger.spans(frame.format(names[0]))] == names[:1]
+    assert tagger.evaluate(read_tagged(tmp_path / "a.jsonl", model=tagger)).span_f1 == 1
+
+
+def test_a_windows_line_end_may_count_as_one_character(tmp_path):
+    row = {"text": "Hi,\r\n\r\nAnn met\r\nBob in Oslo.", "label": [[5, 8, "PER"], [13, 16, "PER"]]}
+    (tmp_path / "a.jsonl").write_text(lines([row]))
+    with pytest.warns(UserWarning, match="Windows line end"):
+        words = [word for each in read_tagged(tmp_path / "a.jsonl") for word in each]
+
+    assert [word for word, tag in words if tag != "O"] == ["Ann", "Bob"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("a.jsonl", '{"text": "Great", "label": ["pos"]}\n', "train classifier"),
+        ("a.ann", "T1\tPER 0 3\tAnn\nT2\tLOC 9 13\tOslo\n", "brat"),
+    ],
+)
+def test_an_export_with_no_tagged_words_is_refused(tmp_path, name, text, message):
+    (tmp_path / name).write_text(text)
+
+    with pytest.raises(DataError, match=message):
+        list(read_tagged(tmp_path / name))

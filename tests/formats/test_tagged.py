@@ -93,7 +93,7 @@ def test_an_untagged_sentence_is_skipped_with_a_warning(saved):
 def test_retagging_changes_only_the_tag_column(saved, any_block_size, end):
     path = saved(CONLLU.replace("\n", end))
     written = "".join(
-        batch.retagged([[(form, "NEW") for form in words] for words in batch.words()], 4)
+        batch.filled({4: ["NEW" for words in batch.words() for _ in words]})
         for batch in conllu.read_batches(read_chunks(path), "file")
     )
     expected = CONLLU.replace("\n", end)

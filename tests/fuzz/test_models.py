@@ -1,11 +1,20 @@
 """Damage model files behind a valid checksum: each must be refused, or work without a crash."""
 
 import json
+import tempfile
 from array import array
+from pathlib import Path
 
 import pytest
 
-from perceptext import AveragedPerceptron, Classifier, PerceptextError, Perceptron, Tagger
+from perceptext import (
+    Annotator,
+    AveragedPerceptron,
+    Classifier,
+    PerceptextError,
+    Perceptron,
+    Tagger,
+)
 from perceptext.engine import modelfile
 
 ODD_VALUES = [None, True, -1, 0, 1, 7, 2**31, 2**70, 0.5, 1e308, float("nan"), "", "\ud800", [], {}]
@@ -34,6 +43,22 @@ def chunker():
     return Tagger.train([sentence]).with_lexicon({"blorf": "I-NP"})
 
 
+def annotator():
+    lines = ["1-2 Du _ _ _ _", "1 De de ADP P _", "2 le le DET D A=1|B=2", "3 cats cat NOUN N A=2"]
+    lines += ["", "1 du du DET D A=1", "2 dogs dog NOUN M A=1", "3 2.5 2.5 NOUN N _", "", ""]
+    text = "\n".join(line and f"{line} 0 dep _ _".replace(" ", "\t") for line in lines)
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "train.conllu").write_text(text)
+        return Annotator.train(Path(folder, "train.conllu"))
+
+
+def use_annotator(model):
+    model.info()
+    model.annotate(f"Du cats du {TEXT}")
+    model.to_conllu(f"du dogs {TEXT}")
+    model.annotate_words([["", "Du", "s"]])
+
+
 def use_classifier(model):
     model.info()
     model.explain(TEXT)
@@ -55,6 +80,7 @@ def use_averaged(model):
 
 KINDS = {
     "tagger": (tagger, use_tagger),
+    "annotator": (annotator, use_annotator),
     "chunker": (chunker, use_tagger),
     "classifier": (
         lambda: Classifier.train(

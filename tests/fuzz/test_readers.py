@@ -59,7 +59,7 @@ def answer(path):
 
 def retag(path):
     for batch in conllu.read_batches(opening.read_chunks(path, "latin-1"), "file"):
-        yield batch.retagged(batch.tagged(4), 3)
+        yield batch.filled({3: [tag for words in batch.tagged(4) for _, tag in words]})
 
 
 def add_column(path):

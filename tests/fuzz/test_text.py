@@ -22,7 +22,7 @@ def test_any_text_gets_tags_and_a_label(rounds, mutated):
             sentences = tagger.tag_text(text, confidence=True)
             tokens = [token for sentence in sentences for token in sentence]
             assert all(text[t.start : t.end] == t.text and 0 <= t.confidence <= 1 for t in tokens)
-            outputs = [tagger.write_text((0, text), Layout(f, 3, True)) for f in FORMATS]
+            outputs = [tagger.write_text([(0, text, None)], Layout(f, 3, True)) for f in FORMATS]
             assert len(list(map(json.loads, outputs[1].splitlines()))) == len(sentences)
         assert all(word_tokenize(text)) and all(each in text for each in sent_tokenize(text))
         assert classifier.explain(text).label == classifier.classify(text)

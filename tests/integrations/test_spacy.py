@@ -75,3 +75,24 @@ def test_other_pipelines_do_not_import_the_tagger():
     )
 
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0
+
+
+def test_lemmas_and_entities_are_set_on_request(tmp_path):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("entity_ruler").add_patterns([{"label": "TOWN", "pattern": "Paris"}])
+    nlp.add_pipe("perceptext", config={"lemma": True, "ents": "english-entities"})
+    nlp.to_disk(tmp_path)
+
+    for each in nlp, spacy.load(tmp_path):
+        doc = each("Mice ran.  Dogs saw Bill Gates in Paris.")
+        assert [token.lemma_ for token in doc][:6] == ["mouse", "run", ".", " ", "dog", "see"]
+        assert [(span.text, span.label_) for span in doc.ents] == [
+            ("Bill Gates", "PER"),
+            ("Paris", "TOWN"),
+        ]
+
+
+def test_an_annotator_can_set_the_tags_too():
+    doc = pipeline(pos="english-annotator", tag="english-annotator")("Mice ran")
+
+    assert [(token.pos_, token.tag_) for token in doc] == [("NOUN", "NNS"), ("VERB", "VBD")]

@@ -9,6 +9,7 @@ from perceptext import ModelFileError, Tagger
 from perceptext.integrations.nltk import pos_tag
 from perceptext.models import bundled_path
 from perceptext.tagger import lexicon
+from perceptext.text.rules import TextRules
 from perceptext.text.spelling import Spelling
 
 COMMANDS = ["List every open ticket.", "Sort the list.", "Plot the results.", "Water the plants."]
@@ -119,3 +120,10 @@ def test_a_saved_tagger_outlives_the_bundled_lists_and_a_bare_copy_says_that_it_
     assert Tagger.load(tmp_path / "saved").tag_text(text, True) == english.tag_text(text, True)
     with pytest.raises(ModelFileError, match="another release's bundled model"):
         Tagger.load(tmp_path / "copied")
+
+
+def test_only_the_second_edition_joins_a_word_over_a_line_end():
+    first, current = Spelling(TextRules.first("english")), Spelling(TextRules.current("english"))
+
+    assert current.keys("experi-\nments") == current.keys("experiments")
+    assert first.keys("experi-\nments") != first.keys("experiments")

@@ -73,7 +73,7 @@ def test_a_long_paragraph_is_cut_at_the_same_places(tagger):
 def test_written_output_and_sentences_are_as_typed(tagger):
     text = decomposed("Zoë a été. Été")
 
-    assert tagger.write_text((0, text), Layout("text", 3, False)).startswith(
+    assert tagger.write_text([(0, text, None)], Layout("text", 3, False)).startswith(
         b"Zoe\xcc\x88/PROPN a/"
     )
     assert tagger.write_sents([[text[:4]]], Layout("text", 3, False)) == b"Zoe\xcc\x88/PROPN\n"

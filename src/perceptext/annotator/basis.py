@@ -22,7 +22,7 @@ def keys_of(tags: Iterable[str]) -> tuple[int, int]:
     """Return the two keys of one word."""
     coarse = fine = 0
     for key in map(tag_key, tags):
-        coarse, fine = coarse or key, both(fine, key)
+        coarse, fine = coarse or key, both(fine, key) if fine else key
     return coarse, fine
 
 
@@ -45,5 +45,6 @@ class Basis:
         word: cython.Py_ssize_t
         with cython.nogil:
             for word in range(self._count):
-                self.coarse[word] = self.coarse[word] or keys[labels[word]]
-                self.fine[word] = both(self.fine[word], keys[labels[word]])
+                key: cython.ulonglong = keys[labels[word]]
+                self.coarse[word] = self.coarse[word] or key
+                self.fine[word] = both(self.fine[word], key) if self.fine[word] else key

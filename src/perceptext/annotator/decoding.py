@@ -5,6 +5,7 @@ from typing import Any
 
 from perceptext.annotator.basis import Basis, tag_key
 from perceptext.annotator.lemmas import Lemmatiser
+from perceptext.annotator.phrases import Trimmer
 from perceptext.annotator.state import AnnotatorState
 from perceptext.annotator.tags import TagChooser
 from perceptext.engine.choices import Chooser
@@ -22,6 +23,7 @@ class Layers:
         self._decoders: dict[str, Any] = {}
         self._keys: dict[str, array[int]] = {}
         self._done: set[str] = set()
+        self._phrases: Trimmer | None = None
 
     def open(self, words: Tokens) -> None:
         self._words = words
@@ -34,6 +36,8 @@ class Layers:
                 decoder.decode(self._words, False)
             else:
                 self._choose(decoder, self._layers[name].basis)
+            if name == "noun_phrases":
+                self._trimmer().trim(self._words, self.labels("upos"), decoder.labels)
             self._done.add(name)
         return decoder.labels
 
@@ -48,6 +52,13 @@ class Layers:
             else:
                 self._decoders[name] = TagChooser(part)
         return self._decoders[name]
+
+    def _trimmer(self) -> Trimmer:
+        if self._phrases is None:
+            self._phrases = Trimmer(
+                self._layers["upos"].values, self._layers["noun_phrases"].values
+            )
+        return self._phrases
 
     def _choose(self, chooser: TagChooser | Lemmatiser, basis: tuple[str, ...]) -> None:
         given = list(map(self.labels, basis))

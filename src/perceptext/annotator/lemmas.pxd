@@ -5,9 +5,12 @@ from perceptext.engine.index cimport Cache
 from perceptext.engine.keymap cimport KeyMap
 from perceptext.engine.sightings cimport Census
 from perceptext.tagger.casing cimport Casing
+from perceptext.text.chars cimport TRAITS, UPPER
 from perceptext.text.rewriting cimport Rewriter
 from perceptext.text.spelling cimport Spelling
 from perceptext.text.texts cimport Texts, Tokens
+
+cdef int casing_of(Casing casing, Tokens words, Py_ssize_t word) noexcept nogil
 
 @cython.final
 cdef class Lemmatiser:

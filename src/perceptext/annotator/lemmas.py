@@ -16,10 +16,19 @@ from perceptext.text.texts import Texts, Tokens
 if not cython.compiled:
     from perceptext.engine.choices import both
     from perceptext.engine.hashing import hash_codes
+    from perceptext.text.chars import TRAITS, UPPER
 
 _LOWER = cython.declare(cython.int, LOWER)
 AS_LEMMA = cython.declare(cython.int, 7)  # With a form's key, it gives the key of that fact.
+MOST_KEPT = cython.declare(cython.Py_ssize_t, 1 << 20)  # Characters.
 SURE_SPREAD = cython.declare(cython.int, 2)
+
+
+def casing_of(casing: Casing, words: Tokens, word: cython.Py_ssize_t) -> cython.int:
+    """It only matters for a word that has a capital."""
+    start: cython.Py_ssize_t = words.starts[word]
+    capital: cython.bint = start < words.stops[word] and TRAITS[words.texts.codes[start]] & UPPER
+    return casing.of(word) if capital else 0
 
 
 class Lemmatiser:
@@ -39,7 +48,10 @@ class Lemmatiser:
     ) -> cython.void:
         if words.count > len(self.labels):
             self.labels = zeros("i", words.count)
-        if self._cache.size > self._cache.capacity:
+        if (
+            self._cache.size > self._cache.capacity
+            or self.lemmas.bounds[self.lemmas.count] > MOST_KEPT
+        ):
             self._cache.clear()
             self.lemmas.clear()
             self.era += 1
@@ -61,7 +73,7 @@ class Lemmatiser:
         fine: cython.ulonglong,
     ) -> cython.int:
         start: cython.Py_ssize_t = words.starts[word]
-        casing: cython.int = self._casing.of(word)
+        casing: cython.int = casing_of(self._casing, words, word)
         salt: cython.ulonglong = fine >> 8 << 3 | casing
         key: cython.ulonglong = hash_codes(words.texts.codes, start, words.stops[word], salt)
         entry: cython.int = self._cache.find(key)

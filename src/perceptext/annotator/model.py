@@ -21,8 +21,8 @@ from perceptext.training.model import Stored
 if TYPE_CHECKING:  # What only training and reports need is imported there, to start quickly.
     from perceptext.annotator.scoring import AnnotatorEvaluation, Gold
     from perceptext.formats.encoding import Notify
-    from perceptext.text.spacing import Spaced
     from perceptext.tagger.writing import Layout
+    from perceptext.text.spacing import Spaced
     from perceptext.training.task import Progress
 
 Layers: TypeAlias = Iterable[str] | None
@@ -55,7 +55,7 @@ class Annotator(Stored[AnnotatorState]):
         encoding: str | None = None,
         progress: "Progress | None" = None,
     ) -> Self:
-        """Learn from treebanks in CoNLL-U. A layer that they leave empty is skipped, with a warning.
+        """Learn from treebanks in CoNLL-U, and skip with a warning any layer that they leave empty.
 
         Their splitting is learned too, unless they are English or `tokenizer` names rules.
         """
@@ -204,6 +204,9 @@ class Annotator(Stored[AnnotatorState]):
     def chosen(self, layers: Layers) -> tuple[str, ...]:
         return self._state.chosen(layers)
 
+    def values(self, layer: str) -> tuple[str, ...]:
+        return self._state.layers[self.chosen([layer])[0]].values
+
     def piece_columns(
         self, batch: list[Piece], layers: tuple[str, ...], lines: bool
     ) -> tuple[list[Document], list[list[str]]]:
@@ -233,7 +236,8 @@ def _files(
     for path in paths:
         if not isinstance(path, str | PathLike):
             raise InputTypeError(
-                f"Expected the paths of CoNLL-U files, one by one, but got a {type(path).__name__}."
+                "Expected the paths of CoNLL-U files, one by one as in train(*paths), "
+                f"but got a {type(path).__name__}."
             )
     return [read_treebank(path, encoding, notify) for path in paths]
 
@@ -246,11 +250,14 @@ def _with_ends(
 
 
 def _joined(batches: Iterable[list[tuple[Document, bool]]]) -> Iterator[Document]:
-    whole = None
+    whole: Document | None = None
     for document, last in chain.from_iterable(batches):
-        for part, more in zip(whole or (), document, strict=False):
-            part += more
-        whole = whole or document
+        if whole is None:
+            whole = document
+        else:
+            whole.sentences.extend(document.sentences)
+            whole.entities.extend(document.entities)
+            whole.noun_phrases.extend(document.noun_phrases)
         if last:
             yield whole
             whole = None

@@ -60,8 +60,9 @@ def evaluation(
         guesses = on_words([[row[0] for row in each] for each in rows])
         _count_layers(counts, "given", zip(chain(*rows), chain(*guesses), strict=True))
         typed = list(map(_typed, batch))
-        for (_, *truth), document in zip(typed, on_texts([each[0] for each in typed]), strict=True):
-            _count_raw(counts, document, *truth)
+        found = on_texts([text for text, _, _ in typed])
+        for (_, places, ends), document in zip(typed, found, strict=True):
+            _count_raw(counts, document, places, ends)
     if not counts["words"]:
         raise DataError("There is nothing to evaluate. Give at least one sentence.")
     layers = [name for name in WORD_LAYERS if counts["given", name]]

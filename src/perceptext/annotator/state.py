@@ -73,6 +73,7 @@ class AnnotatorState(NamedTuple):
             sound = type(bases[name]) is list and all(each in list(layers) for each in bases[name])
             stored.require(sound, "the layers")
             layers[name] = Layer(cache(partial(_part, stored.part(name), name)), tuple(bases[name]))
+        stored.require("upos" in layers or "noun_phrases" not in layers, "the layers")
         words, score = stored.setting("trained words", int), stored.setting("held out", dict)
         return cls(TextRules.read(stored), layers, words, score or None)
 
@@ -102,7 +103,9 @@ def _part(stored: modelfile.ModelFile, name: str) -> Part:
         stored.require(edits or name != "lemma", "the lemmas")
     else:
         stored.require(not part.columns and name != "lemma", "the layers")
-    stored.require(name not in SPAN_LAYERS or is_bio(Layer.of(part).values), "the spans")
+    tags = Layer.of(part).values
+    stored.require(name != "entities" or is_bio(tags), "the entities")
+    stored.require(name != "noun_phrases" or set(tags) == {"O", "B-NP", "I-NP"}, "the phrases")
     return part
 
 

@@ -22,6 +22,9 @@ from perceptext.text.edits import CASES, LOWER, edit_between, lowered, replaceme
 from perceptext.text.texts import Tokens
 from perceptext.training.rewrites import Rewrites, read_word
 
+if not cython.compiled:
+    from perceptext.annotator.lemmas import casing_of
+
 Run: TypeAlias = list[tuple[str, int, int, str | None]]
 
 MOST_TAGS = 50_000
@@ -64,14 +67,16 @@ class TagSubject:
     def count(self, fold: cython.int, runs: list[Run]) -> None:
         tags = [each[3] for run in runs for each in run]
         self._counts.update([tag for tag in tags if tag is not None])
-        for tag in self._counts:
-            self._numbers.setdefault(tag, len(self._numbers))
+        for met in self._counts:
+            self._numbers.setdefault(met, len(self._numbers))
         if len(self._numbers) > MOST_TAGS:
             raise DataError(
                 f"A column has over {MOST_TAGS:,} different tags, which is the limit. "
                 "Check that the columns are in CoNLL-U's order."
             )
-        chooser: TagChooser = _opened(Chooser(("",), [[]], Sightings(), Sightings()), runs)
+        chooser: TagChooser = _opened(
+            Chooser(tuple(self._numbers) or ("",), [[]], Sightings(), Sightings()), runs
+        )
         word: cython.Py_ssize_t
         for word, tag in enumerate(tags):
             if tag is not None:
@@ -110,7 +115,7 @@ def _words(runs: list[Run]) -> Tokens:
     for run in runs:
         for word in run:
             words.add_word(word[0])
-        words.end_sentence()
+        words.close_sentence()
     return words
 
 
@@ -138,6 +143,11 @@ class LemmaSubject(Rewrites):
                 self._noter.record_case(self.facts, case, fold, count)
                 read_word(self._recorder, lemma, coarse, fine)
                 self._noter.record_lemma(self.facts, fold, count)
+
+    def add_irregular(self, word: str, coarse: int, fine: int, lemma: str) -> None:
+        """Note a word from a list, which says nothing of words that end like it."""
+        read_word(self._recorder, word, coarse, fine)
+        self._recorder.record(self.options, self._change(word, lemma)[0], len(word) + 1, 0, 1)
 
     def _change(self, word: str, lemma: str) -> tuple[int, int]:
         """Return the edit and the case. The recorder has read the word."""
@@ -172,12 +182,12 @@ def _with_casings(runs: list[Run]) -> Any:
     """Return the different words that have a lemma, each with a casing."""
     words: Tokens = _words(runs)
     casing: Casing = Casing()
-    found = {}
+    found: dict[Any, None] = {}
     at: cython.Py_ssize_t = 0
     for run in runs:
         casing.read(words, at, at + len(run))
         for word in run:
             if word[3] is not None:
-                found[word, casing.of(at)] = None
+                found[word, casing_of(casing, words, at)] = None
             at += 1
     return found

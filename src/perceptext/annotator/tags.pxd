@@ -19,6 +19,7 @@ cdef class TagChooser:
     cdef unsigned long long _word
     cdef int[::1] _entries, _kept
     cdef Py_ssize_t _first, _end
+    cdef int _safe_lead
     cdef bint _trusts_words
 
     cpdef void open(self, Tokens words, unsigned long long[::1] coarse, unsigned long long[::1] fine) except *
@@ -30,6 +31,7 @@ cdef class TagChooser:
     cdef void _read(self, Py_ssize_t word) noexcept nogil
     cdef void record(self, Census options, Py_ssize_t word, int tag, int fold) except *
     cdef void _ask(self, Py_ssize_t word) noexcept nogil
+    cdef int _longest_ending(self) noexcept nogil
     cdef int _offer(self, unsigned long long key, int source) noexcept nogil
     cdef void _describe_word(self, Py_ssize_t word) noexcept nogil
     cdef void _describe_options(self, Py_ssize_t word) noexcept nogil

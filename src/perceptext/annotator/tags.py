@@ -17,19 +17,22 @@ if not cython.compiled:
     from perceptext.engine.choices import both
     from perceptext.engine.hashing import hash_codes
 
-LONGEST_ENDING = cython.declare(cython.int, 5)
-ENOUGH_OPTIONS = cython.declare(cython.int, 8)
-SURE_SPREAD = cython.declare(cython.int, 7)  # A word that was seen so widely has shown its tags.
+LONGEST_ENDING = cython.declare(cython.int, 4)
+ENOUGH_OPTIONS = cython.declare(cython.int, 6)
+SURE_SPREAD = cython.declare(cython.int, 5)  # A word that was seen so widely has shown its tags.
+SAFE_LEAD = 200.0  # On dev sets, its context made up for this much in under one word in 5,000.
+ANY_LEAD = 1 << 20
 FEW_TAGS = cython.declare(cython.int, 4)  # With no more, any word may well have any.
 OWN_WORD = cython.declare(cython.int, 8)  # As grounds; the others are sizes of endings.
-MEMORY = cython.declare(cython.int, 6)  # The tags within this reach count, wherever they stand.
+MEMORY = cython.declare(cython.int, 4)  # The tags within this reach count, wherever they stand.
 _MOST_OPTIONS = cython.declare(cython.int, MOST_OPTIONS)
 # The fields of an entry.
 WORD = cython.declare(cython.int, 0)
 ENDING_1 = cython.declare(cython.int, 1)
 ENDING_2 = cython.declare(cython.int, 2)
 FIRST_OPTION = cython.declare(cython.int, 3)
-WIDTH = cython.declare(cython.int, 4)
+COMMONEST = cython.declare(cython.int, 4)
+WIDTH = cython.declare(cython.int, 5)
 
 
 class TagChooser:
@@ -41,6 +44,8 @@ class TagChooser:
     def __init__(self, chooser: Chooser) -> None:
         self._options, self._judge, self.question = chooser.options, Judge(chooser), Question()
         self._trusts_words = len(chooser.values) > FEW_TAGS
+        lead = SAFE_LEAD / chooser.weights.unit
+        self._safe_lead = int(lead) if self._trusts_words and lead < ANY_LEAD else ANY_LEAD
         self._spelling, self._cache = Spelling(), Cache(1 << 16)
         self._fields, self._kept = zeros("Q", 64 * WIDTH), zeros("i", 4 * MOST_OPTIONS)
         self.labels, self._entries = zeros("i", 64), zeros("i", 64)
@@ -127,11 +132,17 @@ class TagChooser:
             self._describe_word(word)
             self._describe_options(word)
             self._judge.choose(self.question)
+        top: cython.int = self.question.scores[0]
         option: cython.int
         for option in range(self.question.count):
-            self._kept[size + 2 * option] = self.question.values[option]
-            self._kept[size + 2 * option + 1] = self.question.scores[option]
-        self._fields[(entry + 1) * WIDTH + FIRST_OPTION] = size + 2 * self.question.count
+            top = max(top, self.question.scores[option])
+        self._fields[entry * WIDTH + COMMONEST] = self.question.values[0]
+        for option in range(self.question.count):
+            if top - self.question.scores[option] <= self._safe_lead:
+                self._kept[size] = self.question.values[option]
+                self._kept[size + 1] = self.question.scores[option]
+                size += 2
+        self._fields[(entry + 1) * WIDTH + FIRST_OPTION] = size
         return 0
 
     def _read(self, word: cython.Py_ssize_t) -> cython.void:
@@ -145,7 +156,7 @@ class TagChooser:
         self._read(word)
         new: cython.bint = options.add(both(self._word, self._fine[word]), tag, fold, 1)
         size: cython.int
-        for size in range(min(self._spelling.length, LONGEST_ENDING) + 1):
+        for size in range(self._longest_ending() + 1):
             options.add(both(self._spelling.ending(size), self._fine[word]), tag, fold, new)
         options.add(both(1, self._coarse[word]), tag, fold, new)
         options.add(both(1, 1), tag, fold, new)
@@ -156,12 +167,19 @@ class TagChooser:
         if spread >= SURE_SPREAD and self._trusts_words:
             return
         size: cython.int
-        for size in range(min(self._spelling.length, LONGEST_ENDING), -1, -1):
+        for size in range(self._longest_ending(), -1, -1):
             if self.question.count < ENOUGH_OPTIONS:
                 self._offer(both(self._spelling.ending(size), self._fine[word]), size)
         if not self.question.count and not self._offer(both(1, self._coarse[word]), 0):
             self._offer(both(1, 1), 0)
             self.question.offer(0, 0)
+
+    def _longest_ending(self) -> cython.int:
+        return (
+            min(self._spelling.length - 1, LONGEST_ENDING if self._trusts_words else 1)
+            if self._spelling.length
+            else 0
+        )
 
     def _offer(self, key: cython.ulonglong, source: cython.int) -> cython.int:
         """Offer the key's tags, and return the sum of their spreads."""
@@ -182,13 +200,12 @@ class TagChooser:
         self.question.cue(self._fine[word], 0)
         self.question.cue(self._word, tag)
         self.question.cue(self._spelling.shape(), tag)
-        self.question.cue(self._spelling.ending(1), 0)
-        self.question.cue(self._spelling.ending(2), 0)
         self.question.cue(min(self._spelling.length, 12), self._spelling.ending(1))
+        self.question.cue(self._spelling.ending(2), 0)
         size: cython.int
         for size in range(1, LONGEST_ENDING + 1):
             self.question.cue(self._spelling.ending(size), tag)
-        for size in range(1, 5):
+        for size in range(1, 4):
             self.question.cue(self._spelling.part(0, min(size, self._spelling.length)), tag)
         self.question.cue(self._spelling.part(0, max(self._spelling.length - 1, 0)), 0)
         self.question.cue(self._spelling.part(0, max(self._spelling.length - 2, 0)), 0)
@@ -213,7 +230,6 @@ class TagChooser:
         self.question.cue(self._field(word - 2, WORD), before + tag)
         self.question.cue(self._field(word - 1, ENDING_2), tag)
         self.question.cue(self._field(word + 1, ENDING_1), after + tag)
-        self.question.cue(self._field(word + 1, ENDING_2), tag)
         self.question.cue(both(self._tag(word - 2), before), tag)
         self.question.cue(both(before, after), tag)
         self.question.cue(both(after, self._tag(word + 2)), tag)
@@ -221,9 +237,8 @@ class TagChooser:
         self.question.cue(both(self._label(word - 1), before), tag)
         self.question.cue(both(self._label(word - 1), before), self._field(word, ENDING_1))
         self.question.cue(both(self._likeliest(word + 1), after), tag)
-        self.question.cue(both(self._likeliest(word + 2), after), tag)
         at: cython.Py_ssize_t
-        for at in range(word - 1, max(word - MEMORY, self._first - 1), -1):
+        for at in range(max(word - MEMORY, self._first), word - 1):
             self.question.turn_to(2)
             self.question.cue(both(self.labels[at], self._coarse[at]), tag)
         self._add_parts(self._label(word - 1), both(before, tag))
@@ -248,4 +263,4 @@ class TagChooser:
 
     def _likeliest(self, word: cython.Py_ssize_t) -> cython.int:
         """Return the first option of a word that has no label yet."""
-        return self._kept[self._field(word, FIRST_OPTION)] if word < self._end else -1
+        return cython.cast(cython.int, self._field(word, COMMONEST)) if word < self._end else -1

@@ -7,8 +7,8 @@ from typing import TypeAlias
 
 from perceptext.annotator.scoring import Gold, Row
 from perceptext.annotator.state import WORD_LAYERS
-from perceptext.text.spacing import Spaced, Spacing, spacing_of
 from perceptext.text.rules import english_lead
+from perceptext.text.spacing import Spaced, Spacing, spacing_of
 from perceptext.text.texts import composed
 from perceptext.training.folds import Folds
 from perceptext.training.task import Outline

@@ -7,6 +7,7 @@ import cython
 from perceptext.annotator.decoding import Layers
 from perceptext.annotator.results import Document, Word
 from perceptext.annotator.state import SPAN_LAYERS, WORD_LAYERS, AnnotatorState
+from perceptext.engine.arrays import zeros
 from perceptext.engine.pool import Worker
 from perceptext.evaluation.spans import SpanFinder
 from perceptext.tagger.building import CollectorPaused
@@ -34,10 +35,29 @@ class _Column:
     values: list  # type: ignore[type-arg]
     labels: cython.int[::1]
 
+    def __init__(self) -> None:
+        self.values = []
+
     @cython.cfunc
     @cython.inline
     def of(self, word: cython.Py_ssize_t) -> Any:
-        return None if self.values is None else self.values[self.labels[word]]
+        return self.values[self.labels[word]] if self.values else None
+
+
+@cython.cfunc
+def _word(
+    text: Any,
+    start: cython.longlong,
+    end: cython.longlong,
+    columns: list[Any],
+    at: cython.Py_ssize_t,
+) -> Any:
+    lemma, upos = cython.cast(_Column, columns[0]).of(at), cython.cast(_Column, columns[1]).of(at)
+    xpos, features = (
+        cython.cast(_Column, columns[2]).of(at),
+        cython.cast(_Column, columns[3]).of(at),
+    )
+    return named(Word, 7, text, start, end, lemma, upos, xpos, features)
 
 
 @cython.final
@@ -54,6 +74,7 @@ class AnnotatorWorker(Worker):
     _finders: dict[str, SpanFinder]
     _writers: dict[object, Any]
     _era: cython.long
+    _collapsed: cython.bint  # Whether the layers have more words than were given.
 
     def __init__(self, state: AnnotatorState) -> None:
         self._state, self._layers, self._tokens = state, Layers(state), Tokens()
@@ -77,10 +98,7 @@ class AnnotatorWorker(Worker):
     def words(self, sentences: list[list[Any]], names: tuple[str, ...]) -> list[list[Word]]:
         """Offsets count the words of each sentence."""
         self._take(sentences)
-        lemma: _Column = self._column("lemma", names)
-        upos: _Column = self._column("upos", names)
-        xpos: _Column = self._column("xpos", names)
-        features: _Column = self._column("features", names)
+        columns = [self._column(name, names) for name in WORD_LAYERS]
         result = []
         number: cython.Py_ssize_t
         at: cython.Py_ssize_t
@@ -89,18 +107,7 @@ class AnnotatorWorker(Worker):
                 first: cython.Py_ssize_t = self._tokens.sentence_bounds[number]
                 words = sentences[number][: self._tokens.sentence_bounds[number + 1] - first]
                 for at in range(len(words)):
-                    w: cython.Py_ssize_t = first + at
-                    words[at] = named(
-                        Word,
-                        7,
-                        words[at],
-                        at,
-                        at + 1,
-                        lemma.of(w),
-                        upos.of(w),
-                        xpos.of(w),
-                        features.of(w),
-                    )
+                    words[at] = _word(words[at], at, at + 1, columns, first + at)
                 result.append(words)
         return result
 
@@ -116,7 +123,6 @@ class AnnotatorWorker(Worker):
     @cython.cfunc
     def _columns(self, names: tuple[str, ...]) -> list[list[str]]:
         result = []
-        word: cython.Py_ssize_t
         for name in names:
             column: _Column = self._column(name, names)
             result.append([column.of(word) for word in range(self._tokens.count)])
@@ -136,7 +142,7 @@ class AnnotatorWorker(Worker):
             from perceptext.annotator.writing import writer
 
             self._writers[layout, names] = writer(self._state, names, layout)
-        labels = list(map(self._layers.labels, names))
+        labels = list(map(self._labels, names))
         lemmas = self._layers.decoder("lemma").lemmas if "lemma" in names else None
         self._tokens.restore()
         expansion = None if pieces is None else self._expansion
@@ -149,9 +155,10 @@ class AnnotatorWorker(Worker):
             self._tokens.texts.add(piece[1])
         self._tokenizer.lines = lines
         self._tokenizer.split(self._tokens)
-        self._expansion.expand(self._tokens)
+        self._expansion.expand(self._tokens, False)
         self._tokens.restore()
         self._layers.open(self._expansion.words)
+        self._collapsed = False
 
     @cython.cfunc
     def _take(self, sentences: list[Any]) -> cython.void:
@@ -159,13 +166,24 @@ class AnnotatorWorker(Worker):
         for words in sentences:
             add_sentence(self._tokens, words, 0, False)
         self._tokens.compose()
-        self._layers.open(self._tokens)
+        self._collapsed = self._state.rules.fused is not None
+        if self._collapsed:
+            self._expansion.expand(self._tokens, True)
+            self._expansion.collapse(self._tokens)
+        self._layers.open(self._expansion.words if self._collapsed else self._tokens)
+
+    def _labels(self, name: str) -> Any:
+        if not self._collapsed:
+            return self._layers.labels(name)
+        labels = zeros("i", self._tokens.count)
+        self._expansion.pick(self._layers.labels(name), labels)
+        return labels
 
     @cython.cfunc
     def _column(self, name: str, names: tuple[str, ...]) -> _Column:
         column: _Column = _Column()
         if name in names:
-            column.labels = self._layers.labels(name)
+            column.labels = self._labels(name)
             if name == "lemma":
                 column.values = self._lemmas()
             else:
@@ -191,7 +209,6 @@ class AnnotatorWorker(Worker):
         self, text: cython.Py_ssize_t, piece: Any, columns: list[Any], spans: list[Any]
     ) -> Any:
         bounds: cython.longlong[::1] = self._tokens.text_bounds
-        sentence: cython.Py_ssize_t
         sentences = [
             self._sentence(sentence, text, piece, columns)
             for sentence in range(bounds[text], bounds[text + 1])
@@ -210,10 +227,6 @@ class AnnotatorWorker(Worker):
     ) -> list[Word]:
         offset: cython.longlong = piece[0]
         text: str = piece[1]
-        lemma: _Column = columns[0]
-        upos: _Column = columns[1]
-        xpos: _Column = columns[2]
-        features: _Column = columns[3]
         words = []
         at: cython.Py_ssize_t
         bounds: cython.longlong[::1] = self._tokens.sentence_bounds
@@ -222,19 +235,7 @@ class AnnotatorWorker(Worker):
             stop: cython.Py_ssize_t = self._tokens.stops[at] - self._tokens.texts.bounds[number]
             written: cython.bint = self._expansion.marks[at] & WRITTEN
             form = self._expansion.words.texts.text(at) if written else text[start:stop]
-            words.append(
-                named(
-                    Word,
-                    7,
-                    form,
-                    offset + start,
-                    offset + stop,
-                    lemma.of(at),
-                    upos.of(at),
-                    xpos.of(at),
-                    features.of(at),
-                )
-            )
+            words.append(_word(form, offset + start, offset + stop, columns, at))
         return words
 
     @cython.cfunc

@@ -24,7 +24,13 @@ from perceptext.formats import conllu
 from perceptext.formats.treebank import FIELDS
 from perceptext.tagger.writing import Layout
 
-_FORMAT_OF_SUFFIX = {".csv": "csv", ".tsv": "csv", ".jsonl": "jsonl", ".ndjson": "jsonl"}
+_FORMAT_OF_SUFFIX = {
+    ".csv": "csv",
+    ".tsv": "csv",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".json": "jsonl",
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from perceptext.tagger.model import Tagger
 
 
-
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_encoding(parser)
     options.add_table_options(parser, labelled=True)

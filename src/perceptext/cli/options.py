@@ -158,7 +158,8 @@ def open_model(name: str, kind: str | None = None) -> modelfile.ModelFile:
         raise ModelFileError(f"There is no model {name!r}. Name {MODEL_HELP}.")
     if stored.kind not in _CLASSES:
         raise ModelFileError(
-            f"{name} holds a model of the kind '{stored.kind}'. Name a tagger, an annotator or a classifier."
+            f"{name} holds a model of the kind '{stored.kind}'. "
+            "Name a tagger, an annotator or a classifier."
         )
     return stored
 

@@ -1,8 +1,9 @@
 """Train a tagger, an annotator or a classifier, and report its accuracy on data that was held back.
 
-A tagger learns from CoNLL-U, column files or word/TAG text. A classifier learns from CSV, TSV,
-xlsx, JSON, Parquet, fastText's format or a folder per label. An annotator learns lemmas, tags
-and features from CoNLL-U. Files may be compressed.
+A tagger learns from CoNLL-U, column files, word/TAG text, tables of words, or the exports of
+tools such as doccano and Label Studio. An annotator learns lemmas, tags and features from CoNLL-U.
+A classifier learns from CSV, TSV, xlsx, JSON, Parquet, fastText's format or a folder per label.
+Files may be compressed.
 
 Examples:
   perceptext train classifier tickets.xlsx -o tickets.model

@@ -1,5 +1,5 @@
 cimport cython
-from perceptext.engine.hashing cimport ALL_BITS, FACTOR, mix
+from perceptext.engine.hashing cimport ALL_BITS, FACTOR
 from perceptext.engine.weights cimport ByteWeights
 
 cpdef unsigned long long both(unsigned long long first, unsigned long long second) noexcept nogil

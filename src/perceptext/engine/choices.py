@@ -19,7 +19,7 @@ from perceptext.engine.sightings import Sightings
 from perceptext.engine.weights import ByteWeights
 
 if not cython.compiled:
-    from perceptext.engine.hashing import ALL_BITS, FACTOR, mix
+    from perceptext.engine.hashing import ALL_BITS, FACTOR
 
 MOST_OPTIONS = 32
 MOST_KEYS = 1024  # In a question, with its options'.
@@ -32,7 +32,19 @@ _OWN = cython.declare(cython.ulonglong, 1 << 16)
 
 def both(first: cython.ulonglong, second: cython.ulonglong) -> cython.ulonglong:
     """Return a key for two facts together, in this order."""
-    return mix((first + 1) * FACTOR + second & ALL_BITS)
+    key: cython.ulonglong = _joined(first + 1 & ALL_BITS, second)
+    return key ^ key >> 32
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _joined(first: cython.ulonglong, second: cython.ulonglong) -> cython.ulonglong:
+    """Only the high bits are well mixed, but an `Index` reads no others."""
+    key: cython.ulonglong = first * FACTOR & ALL_BITS
+    key = (key ^ key >> 29 ^ second) * FACTOR & ALL_BITS
+    return (key ^ key >> 32) * FACTOR & ALL_BITS
 
 
 class Question:
@@ -70,7 +82,7 @@ class Question:
     def cue(self, first: cython.ulonglong, second: cython.ulonglong) -> cython.void:
         """Add the feature of two facts. Its place among the group's cues tells it from others."""
         self._serial += 1
-        self.add(both((first + self._serial) * FACTOR & ALL_BITS ^ self._serial << 40, second))
+        self.add(_joined(first + self._serial * FACTOR & ALL_BITS, second))
 
     def turn_to(self, topic: cython.int) -> cython.void:
         """Count the places of cues afresh, so that they are the same whatever came before."""
@@ -126,13 +138,17 @@ class Chooser(NamedTuple):
     @classmethod
     def read(cls, stored: ModelFile) -> Self:
         values, parts = tuple(stored.distinct("values", str)), stored.setting("parts", list)
-        sound = all(type(each) is list and len(each) <= MOST_PARTS for each in parts) and all(
-            [type(label) is int and 0 <= label < MOST_LABELS for each in parts for label in each]
-        )
+        sound = all(map(_are_labels, parts))
         stored.require(sound and 0 < len(values) == len(parts), "the values")
         options = Sightings.read(stored, "options", len(values))
         chooser = cls(values, parts, options, Sightings.read(stored, "facts"))
         return chooser._replace(weights=ByteWeights.read(stored, chooser.labels))
+
+
+def _are_labels(given: object) -> bool:
+    if not isinstance(given, list) or len(given) > MOST_PARTS:
+        return False
+    return all(type(label) is int and 0 <= label < MOST_LABELS for label in given)
 
 
 class Judge:

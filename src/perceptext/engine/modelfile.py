@@ -20,13 +20,14 @@ from perceptext.errors import ModelFileError
 VERSIONS = {
     "tagger": 2,
     "classifier": 2,
-    "annotator": 2,
+    "annotator": 2,  # As the taggers within it have.
     "perceptron": 1,
     "averaged perceptron": 1,
     "checkpoint": 1,
     "word lists": 1,
 }
 MAX_LABELS = 4096
+_COMMANDS = {"tagger": "tag", "annotator": "annotate", "classifier": "classify"}
 _SETTINGS = "perceptext"
 _REMEDY = "Restore it from a backup or train it again."
 _TYPES = {
@@ -109,9 +110,14 @@ class ModelFile:
         self.version = self.setting("version", int)
         self.understand(self.version <= VERSIONS.get(self.kind, 0))
         self.require(self.version > 0, "the version")
-        if kind not in (None, self.kind):
+        self.expect(kind or self.kind)
+
+    def expect(self, kind: str) -> None:
+        if kind != self.kind:
+            use = f", or use `perceptext {_COMMANDS[self.kind]}`" if self.kind in _COMMANDS else ""
             raise ModelFileError(
-                f"{name} holds a model of the kind '{self.kind}', not '{kind}'. Name another file."
+                f"{self.name} holds a model of the kind '{self.kind}', not '{kind}'. "
+                f"Name another file{use}."
             )
 
     def __contains__(self, name: str) -> bool:

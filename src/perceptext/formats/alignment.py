@@ -9,8 +9,9 @@ from perceptext.errors import DataError
 from perceptext.formats.findings import Findings
 from perceptext.formats.offsets import Document, Span
 from perceptext.formats.schemes import Sentence, Tagged, is_marked
+from perceptext.text.expansion import Expansion
 from perceptext.text.rules import TextRules, english_lead
-from perceptext.text.spacing import is_unspaced, unspaced_letter
+from perceptext.text.spacing import Spaced, is_unspaced, unspaced_letter
 from perceptext.text.texts import Tokens
 from perceptext.text.tokenizer import Tokenizer
 
@@ -18,15 +19,19 @@ _TWO_UNITS = re.compile("[\U00010000-\U0010ffff]")  # In UTF-16, which JavaScrip
 _SAMPLE_CHARACTERS = 1 << 18
 _FARTHEST = 200  # Characters that a span may lie from its offsets.
 _LEAST_ASTRAY = 10
+_FEW_JOINTS = 30  # One in so many spans.
 
 
 def language_of(documents: list[Document]) -> str | None:
-    """Name the tokenizer that suits texts like these, or None for a script without spaces."""
+    """Name the tokenizer that suits texts like these, or None if the splitting must be learned."""
     text = "\n\n".join(document.text for document in documents)[:_SAMPLE_CHARACTERS]
     if is_unspaced(text):
         return None
-    words = Aligner(TextRules.current("english")).split(text).words
-    return "english" if english_lead(words) > 0 else "generic"
+    if english_lead(Aligner(TextRules.current("english")).split(text).words) > 0:
+        return "english"
+    aligner = Aligner(TextRules.current("generic"))
+    joints = sum(len(aligner.split(each.text).joints(each.spans)) for each in documents)
+    return None if _FEW_JOINTS * joints > sum(len(each.spans) for each in documents) else "generic"
 
 
 class _Split:
@@ -39,17 +44,37 @@ class _Split:
         self.firsts = memoryview(tokens.sentence_bounds)[: tokens.sentence_count].tolist()
         self.words = [text[a:b] for a, b in zip(self.starts, self.stops, strict=True)]
 
-    def into_letters(self) -> None:
-        """Make a word of each letter from a script without spaces, with its marks."""
-        edges = {*self.starts, *self.stops}
-        for letter in unspaced_letter().finditer(self.text):
-            edges.update(letter.span())
+    def joints(self, spans: list[Span]) -> set[int]:
+        """Return the edges of spans that part words within a token, as in "d'Orléans" or "서울에".
+
+        Between two letters that have a case, or two digits, an edge is more likely a slip.
+        """
+        edges = {edge for span in spans for edge in self.trimmed(span)}
+        inner = {at for at in edges if bisect_right(self.stops, at) < bisect_left(self.starts, at)}
+        pairs = {at: self.text[at - 1 : at + 1].lower() for at in inner}
+        return {
+            at for at, pair in pairs.items() if not (pair.isdigit() or all(map(str.islower, pair)))
+        }
+
+    def letters(self) -> set[int]:
+        """Return the edges of each letter from a script without spaces."""
+        return {at for letter in unspaced_letter().finditer(self.text) for at in letter.span()}
+
+    def cut(self, edges: set[int]) -> None:
+        """Cut the words there, but not between a letter and its marks."""
+        cuts = {at for at in edges if category(self.text[at : at + 1] or " ")[0] != "M"}
+        everywhere = sorted({*cuts, *self.starts, *self.stops})
+        places = [(a, b) for a, b in pairwise(everywhere) if self.text[a:b].strip()]
         firsts = [self.starts[at] for at in self.firsts]
-        cuts = sorted(at for at in edges if category(self.text[at : at + 1] or " ")[0] != "M")
-        places = [(a, b) for a, b in pairwise(sorted({*cuts, *self.starts})) if self.text[a:b].strip()]
         self.starts, self.stops = [a for a, _ in places], [b for _, b in places]
         self.firsts = [bisect_left(self.starts, start) for start in firsts]
         self.words = [self.text[a:b] for a, b in places]
+
+    def spaced(self, rows: Sentence, first: int) -> Spaced:
+        """Return a sentence that begins at the word `first`, with how it was typed."""
+        sentence, stops = Spaced(rows), self.stops[first : first + len(rows)]
+        sentence.spacing = bytes([not self.text[at : at + 1].strip() for at in stops]), []
+        return sentence
 
     def trimmed(self, span: Span) -> tuple[int, int]:
         part = self.text[max(span.start, 0) : max(span.end, 0)]
@@ -86,12 +111,16 @@ def _bare(text: str) -> str:
 class Aligner:
     """It serves one file. A span is widened to whole words, since no model can tag less.
 
-    With no `rules`, each letter of a script without spaces is a word, which a tagger then learns.
+    With no `rules`, words are also cut at `joints`, and each letter of a script without spaces is
+    one. A tagger then learns to split so.
     """
 
     def __init__(self, rules: TextRules | None) -> None:
         self._tokenizer, self._tokens = Tokenizer(rules or TextRules.current("generic")), Tokens()
-        self._by_letter = rules is None
+        self._cuts, self._expansion = (
+            rules is None,
+            Expansion(rules) if rules and rules.fused else None,
+        )
         self._spans = self._astray = 0
         self._first_astray: object = None
 
@@ -99,10 +128,13 @@ class Aligner:
         self._tokens.clear()
         self._tokens.texts.add(text)
         self._tokenizer.split(self._tokens)
+        if self._expansion:
+            self._expansion.expand(self._tokens, False)
+            self._expansion.collapse(self._tokens)
         self._tokens.restore()
         split = _Split(text, self._tokens)
-        if self._by_letter:
-            split.into_letters()
+        if self._cuts:
+            split.cut(split.letters())
         return split
 
     def tagged(self, documents: list[Document], findings: Findings) -> Tagged:
@@ -113,6 +145,8 @@ class Aligner:
             spans = _in_characters(split, given, line, findings)
             self._spans += len(spans)
             spans = [_found(split, span, line, findings) for span in spans]
+            if self._cuts:
+                split.cut(split.joints(spans))
             if astray := sum(not (split.fit(span)[0] and split.has(span)) for span in spans):
                 self._astray, self._first_astray = self._astray + astray, self._first_astray or line
             if not _belong(split, spans, line, findings):
@@ -122,7 +156,9 @@ class Aligner:
             tags = _tags(split, spans, line, findings)
             firsts = [at for at in split.firsts if not at or tags[at][0] != "I"]
             rows: Sentence = list(zip(split.words, tags, strict=True))
-            sentences += [rows[a:b] for a, b in pairwise([*firsts, len(rows)])]
+            for first, stop in pairwise([*firsts, len(rows)]):
+                sentence = rows[first:stop]
+                sentences.append(split.spaced(sentence, first) if self._cuts else sentence)
             lines += [line] * len(rows)
         return Tagged(sentences, lines.copy)
 
@@ -131,26 +167,32 @@ class Aligner:
         if self._astray >= _LEAST_ASTRAY and 2 * self._astray > self._spans:
             raise DataError(
                 f"{findings.place(self._first_astray)}: {self._astray:,} of the file's "
-                f"{self._spans:,} spans do not start at a word. Count offsets in characters from "
-                "0."
+                f"{self._spans:,} spans do not start at a word. "
+                "Count offsets in characters from 0."
             )
 
 
 def _in_characters(
     split: _Split, spans: list[Span], line: object, findings: Findings
 ) -> list[Span]:
-    """Count in UTF-16 if the spans then have their own texts, or else fit the words better."""
-    if split.text.isascii() or not spans:
+    """Count as other programs do, if the spans then have their own texts or fit better."""
+    text = split.text
+    if not spans or (text.isascii() and "\r\n" not in text):
         return spans
-    wide = [found.start() + n for n, found in enumerate(_TWO_UNITS.finditer(split.text))]
-    moved = [
-        Span(start - bisect_left(wide, start - 1), end - bisect_left(wide, end - 1), label, quote)
-        for start, end, label, quote in spans
-    ]
-    if moved == spans or split.score(moved) <= split.score(spans):
-        return spans
-    findings.add("counted an emoji as two characters, as JavaScript does", line)
-    return moved
+    wide = [found.start() + n + 1 for n, found in enumerate(_TWO_UNITS.finditer(text))]
+    narrow = [found.start() - n for n, found in enumerate(re.finditer("\r\n", text))]
+    for places, step, way in (
+        (wide, -1, "counted an emoji as two characters, as JavaScript does"),
+        (narrow, 1, "counted a Windows line end as one character, as browsers do"),
+    ):
+        moved = [
+            Span(a + step * bisect_left(places, a), b + step * bisect_left(places, b), label, quote)
+            for a, b, label, quote in spans
+        ]
+        if moved != spans and split.score(moved) > split.score(spans):
+            findings.add(way, line)
+            return moved
+    return spans
 
 
 def _found(split: _Split, span: Span, line: object, findings: Findings) -> Span:

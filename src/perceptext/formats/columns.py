@@ -1,6 +1,7 @@
 """Parse tagged sentences from column files and from word/TAG text."""
 
 import re
+from typing import Any
 
 import cython
 
@@ -100,7 +101,7 @@ def slashed_sentences(passage: Passage, name: str) -> list[list[tuple[str, ...]]
     return sentences
 
 
-def as_bio(sentence: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
+def as_bio(sentence: Any) -> Any:
     """Open each span with B-, where IOB1 opens most with I-. Other tag sets stay as they are."""
     previous: str = "O"
     tag: str

@@ -6,19 +6,21 @@ Fields are split at tabs only. Comments, ranges (`3-4`) and empty nodes (`5.1`) 
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 import cython
 
 from perceptext.engine.arrays import grown, zeros
 from perceptext.errors import DataError
 from perceptext.formats.lines import Passage, whole_lines, whole_sentences
-from perceptext.text.spacing import Spaced, Spacing
+from perceptext.text.spacing import Spaced, Spacing, spaces_in
 
 if not cython.compiled:
     from perceptext.formats.lines import count, find
 
 COLUMNS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
 _NO_SPACE = "SpaceAfter=No"
+_TEXT = re.compile(r"^# *text *= *(.*)", re.MULTILINE)
 _RANGE = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
 
 
@@ -28,6 +30,11 @@ def looks_like_conllu(text: str) -> bool:
         if line.strip() and not line.startswith("#"):
             return line.count("\t") >= 9 and line[0] in "0123456789"
     return text.lstrip().startswith(("# sent_id =", "# newdoc", "# global.columns ="))
+
+
+def as_field(tag: str) -> str:
+    """Only forms and lemmas may hold a space."""
+    return "_".join(tag.split()) or "_"
 
 
 def read_batches(chunks: Iterable[str | None], name: str) -> Iterator["Conllu | None"]:
@@ -61,8 +68,8 @@ class Conllu:
         """Return the words of each sentence."""
         return self._by_sentence(self._column(1))
 
-    def tagged(self, *columns: int) -> list[Spaced]:
-        """Return each sentence as tuples of a word and these columns, with its spacing."""
+    def tagged(self, *columns: int) -> list[Any]:
+        """Return each sentence as `Spaced` tuples of a word and these columns."""
         cells = [self._column(column) for column in (1, *columns)]
         sentences = list(map(Spaced, self._by_sentence(list(zip(*cells, strict=True)))))
         for sentence, spacing in zip(sentences, self._spacings(), strict=True):
@@ -81,18 +88,23 @@ class Conllu:
             for column, values in ordered:
                 start = self._field_start(word, column)
                 parts.append(text[done:start])
-                parts.append(values[word] or "_")
+                value: str = values[word]
+                parts.append(
+                    as_field(value) if not value or (column > 2 and " " in value) else value
+                )
                 done = _field_stop(text, start)
         parts.append(text[done:])
         return "".join(parts)
 
     @cython.cfunc
     def _column(self, column: cython.int) -> list:  # type: ignore[type-arg]
-        word: cython.Py_ssize_t
         return [self._field(word, column) for word in range(self._count)]
 
     def _spacings(self) -> list[Spacing]:
-        """`SpaceAfter=No` sits on the line of a range, and speaks of its last word."""
+        """`SpaceAfter=No` sits on the line of a range, and speaks of its last word.
+
+        A sentence that never says so may show it in its text.
+        """
         spaces = bytearray([_NO_SPACE not in misc for misc in self._column(9)])
         bounds = [0, *self._bounds]
         fused: list[list[tuple[int, int, str]]] = [[] for _ in self._bounds]
@@ -107,10 +119,20 @@ class Conllu:
                 )
                 spaces[stop - 1] &= _NO_SPACE not in fields[9]
                 done = stop
+        for first, stop, ranges in zip(bounds, self._bounds, fused, strict=False):
+            if 0 not in spaces[first:stop] and (typed := self._typed(first)):
+                words = [self._field(word, 1) for word in range(first, stop)]
+                spaces[first:stop] = spaces_in(typed, words, ranges)
         return [
             (bytes(spaces[a:b]), each)
             for a, b, each in zip(bounds, self._bounds, fused, strict=False)
         ]
+
+    def _typed(self, first: cython.Py_ssize_t) -> str:
+        """Return the comment that has the text of the sentence with this first word, if any."""
+        before: cython.Py_ssize_t = self._starts[first - 1] if first else 0
+        found = _TEXT.search(self._text, before, self._starts[first])
+        return found[1] if found else ""
 
     @cython.cfunc
     def _by_sentence(self, items: list) -> list:  # type: ignore[type-arg]

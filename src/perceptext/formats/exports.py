@@ -72,7 +72,7 @@ class Exports:
             if aligner is None:
                 aligner = Aligner(rules := self._rules(texts))
                 spans = f" and spans from {keys.spans[0]!r}" if len(keys.spans) == 1 else ""
-                way = f"by the {rules.name} tokenizer" if rules else "into letters"
+                way = f"by the {rules.name} tokenizer" if rules else "as the spans call for"
                 self._notify(f"{table.name}: texts from {keys.text!r}{spans}, split {way}.")
             yield aligner.tagged(texts, findings)
         if aligner:

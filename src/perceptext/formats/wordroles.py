@@ -161,6 +161,10 @@ def _check(table: Table, word: int, tag: int, request: Request) -> None:
     for texts in filter(_are_texts, (words, tags)):
         example = max(texts, key=len)[:30]
         raise not_tagged(table.name, f"has texts such as {example!r}, not a word in each row")
+    if tags and all(tag.startswith('["') for tag in tags):
+        raise not_tagged(table.name, f"has lists of labels such as {tags[0][:30]}, but no spans")
+    if table.name.lower().endswith(".ann") and words[:1] == ["T1"]:
+        raise DataError(f"{table.name} is in brat's format, which lacks the texts. Export CoNLL.")
     if not request.tag_column and len(tags) >= _MANY_ROWS and 2 * len(set(tags)) > len(tags):
         raise _unclear(table, "tags", "--tag-column")
     numbers = sum(value.strip('"').isdecimal() for value in words) > 0.75 * len(words)

@@ -3,6 +3,7 @@ from perceptext.engine.hashing cimport hash_codes, mix
 from perceptext.engine.keymap cimport KeyMap
 from perceptext.tagger.casing cimport Casing
 from perceptext.tagger.counts cimport TagCounts
+from perceptext.tagger.standins cimport StandIns
 from perceptext.text.spelling cimport Spelling
 from perceptext.text.texts cimport Tokens
 
@@ -14,13 +15,15 @@ cdef class Atoms:
     cdef TagCounts _counts
     cdef Spelling _spelling
     cdef Casing _casing
-    cdef bint _reads_case
+    cdef StandIns _stand_ins
+    cdef bint _reads_case, _stands_in
     cdef KeyMap _seen, _clusters, _hints, _fixed
 
     cdef int reserve(self, Py_ssize_t entries) except -1 nogil
     cpdef void open(self, Tokens tokens, Py_ssize_t start, Py_ssize_t stop) noexcept nogil
     cdef unsigned long long key(self, Tokens tokens, Py_ssize_t token) noexcept nogil
     cpdef int describe(self, Py_ssize_t entry, Tokens tokens, Py_ssize_t token) except -1 nogil
+    cdef bint _is_fixed(self) noexcept nogil
     cdef unsigned long long _column(self, Tokens tokens, Py_ssize_t token, Py_ssize_t column) noexcept nogil
     cdef void _affixes(self, Py_ssize_t base) noexcept nogil
     cdef void _look_up(self, Py_ssize_t base) noexcept nogil

@@ -8,6 +8,7 @@ from perceptext.engine.arrays import grown, zeros
 from perceptext.tagger.casing import ONE_CASE, Casing
 from perceptext.tagger.counts import TAG_BITS, TagCounts
 from perceptext.tagger.schema import Atom
+from perceptext.tagger.standins import StandIns
 from perceptext.text.spelling import Spelling
 from perceptext.text.texts import Tokens
 
@@ -68,6 +69,7 @@ class Atoms:
         self._hints, self._fixed = lexicon.hints, lexicon.fixed
         self._counts, self.fold = counts, -1
         self._spelling = Spelling(state.rules)
+        self._stand_ins, self._stands_in = StandIns(lexicon.seen), state.schema.has_stand_ins()
         self.columns, self.width = columns, (COLUMN + columns + 7) // 8 * 8
         self.values = zeros("Q", 256 * self.width)
         atom: cython.int
@@ -104,6 +106,8 @@ class Atoms:
         self.reserve(entry + 1)
         base: cython.Py_ssize_t = entry * self.width
         self._spelling.read(tokens.texts, tokens.starts[token], tokens.stops[token])
+        if self._stands_in and self._counts is None and not self._is_fixed():
+            self._stand_ins.respell(self._spelling, tokens.texts, tokens.starts[token])
         self.values[base + BIAS] = 1
         self.values[base + WORD] = self._spelling.part(0, self._spelling.length)
         self.values[base + FORM] = self._spelling.form()
@@ -116,6 +120,9 @@ class Atoms:
         for column in range(self.columns):
             self.values[base + COLUMN + column] = self._column(tokens, token, column)
         return 0
+
+    def _is_fixed(self) -> cython.bint:
+        return self._spelling.length <= 3 and self._fixed.get(self._spelling.form()) != 0
 
     def _column(
         self, tokens: Tokens, token: cython.Py_ssize_t, column: cython.Py_ssize_t

@@ -68,7 +68,6 @@ class Builder:
     def text_spans(self, pieces: Any) -> list[Any]:
         """Return the spans of each decoded piece."""
         labels: cython.int[::1] = self._decoder.labels
-        at: cython.Py_ssize_t
         return [
             spans_in(self._finder, labels, self._tokens, at, each) for at, each in enumerate(pieces)
         ]

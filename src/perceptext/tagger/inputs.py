@@ -16,7 +16,7 @@ from perceptext.text.texts import Tokens
 Word: TypeAlias = Sequence[str]  # A `str`, or a tuple of it with its columns and any tag.
 Sentence: TypeAlias = list[tuple[str, ...]]  # Of `(word, *columns, tag)`.
 
-WORDS_EXPECTED = "a list of words (for raw text, use tag_text)"
+WORDS_EXPECTED = "a list of words (for raw text, use tag_text or annotate)"
 _BATCH_WORDS, _BATCH_SENTENCES = 8192, 512
 
 

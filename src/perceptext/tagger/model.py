@@ -218,10 +218,7 @@ class Tagger(Model[TaggerState]):
         from perceptext.tagger.explaining import Explainer
 
         if _is_text(words_or_text, lines):
-            sentences = [
-                [(token.text, token.tag, token.confidence) for token in tokens]
-                for tokens in self.tag_text(words_or_text, confidence=True, lines=lines)
-            ]
+            sentences = self._pool.run(TaggerWorker.scored_words, str.__str__(words_or_text), lines)
         else:
             sentences = [self.tag(words_or_text, confidence=True)]
         explainer = Explainer(self._state)

@@ -87,6 +87,10 @@ class Schema(NamedTuple):
     def reads_case(self) -> bool:
         return "case" in self.atom_ids
 
+    def has_stand_ins(self) -> bool:
+        """Say whether a new mark is read as a known one. No template names this atom."""
+        return "stand_in" in self.atom_ids
+
     def groups(self, columns: int, clustered: bool) -> list[list[Template]]:
         """Return the templates in the groups that the decoder treats differently.
 
@@ -171,7 +175,7 @@ VERSION_1 = Schema(
 
 _NEW_NAMES = (
     "case odds case_and_word case_and_shape case_and_odds case_and_hint case_and_cluster "
-    "case_and_suffix_3"
+    "case_and_suffix_3 stand_in"
 )
 _REPLACED = {
     *("form", "shape", "shape_and_tags", "shape_and_hint", "shape@-1", "shape@1"),

@@ -14,7 +14,6 @@ from perceptext.engine.weights import BYTE_LEVELS, ByteWeights
 from perceptext.errors import DataError
 from perceptext.evaluation.result import Evaluation
 from perceptext.evaluation.tally import Tally
-from perceptext.text.spacing import MOST_SPACED, Spacing, spacing_of
 from perceptext.tagger.counts import TagCounts
 from perceptext.tagger.encoded import count_tags
 from perceptext.tagger.inputs import Sentence, examples
@@ -25,6 +24,7 @@ from perceptext.tagger.trainer import TaggerTrainer
 from perceptext.tagger.worker import TaggerWorker
 from perceptext.text import NOT_GIVEN
 from perceptext.text.rules import TextRules, english_lead
+from perceptext.text.spacing import MOST_SPACED, Spacing, spacing_of
 from perceptext.text.texts import composed
 from perceptext.training import driver
 from perceptext.training.folds import Folds
@@ -41,6 +41,7 @@ _LEAST_WEIGHT = 0.8
 _SPARSE_SPANS = 2 / 3  # With O for this share of the words, spans are entities and not chunks.
 _HELD_ONE_IN, _LEAST_HELD, _MOST_HELD = 20, 50, 300  # Sentences.
 _BRIEF_LESSON, _MOST_REPEATS = 200, 8  # Words; times.
+_PLAINLY_ENGLISH = 100_000  # Such a lead takes about 30,000 words. No more spacing need be kept.
 _word_of, _tag_of = itemgetter(0), itemgetter(-1)
 
 
@@ -77,7 +78,7 @@ class TaggerTask:
     def read(self, given: Iterable[object]) -> Iterator[Example]:
         """Stop as soon as there are too many tags, as the stream may be endless."""
         tags: set[str] = set()
-        folds, words = Folds(), 0
+        folds, words, english = Folds(), 0, 0
         width = self.state.columns + 2 if self.state.trained_words else 0
         for sentence in examples(given, width, self.state.labels):
             tags.update(map(_tag_of, sentence))
@@ -88,7 +89,8 @@ class TaggerTask:
             if self._chooses_rules and words < MOST_SPACED and len(sentence[0]) == 2:
                 if spacing := spacing_of(sentence, forms):
                     self._spaced.append((example, spacing))
-                words += len(sentence)
+                words, english = words + len(sentence), english + english_lead(forms)
+                words = MOST_SPACED if english > _PLAINLY_ENGLISH else words
             yield example
 
     def weigh(self, example: Example) -> int:

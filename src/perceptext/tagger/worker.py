@@ -1,5 +1,6 @@
 """Take a batch from what the caller gave, through one thread's decoder, to what it wants back."""
 
+from itertools import count
 from typing import TYPE_CHECKING, Any
 
 import cython
@@ -70,6 +71,19 @@ class TaggerWorker(Worker):
         with CollectorPaused():
             return self._builder.sentences(piece[1], piece[0], confident)
 
+    def scored_words(self, text: str, lines: cython.bint) -> list[list[tuple[str, str, float]]]:
+        """Return the words that the decoder saw, which for a fused token are several."""
+        self._decode_pieces([(0, text)], True, lines, self._fuses)
+        texts = self._expansion.words.texts if self._fuses and self._expansion else None
+        numbers = count()
+        return [
+            [
+                (texts.text(next(numbers)) if texts else each.text, each.tag, each.confidence)
+                for each in tokens
+            ]
+            for tokens in self._builder.sentences(text, 0, True)
+        ]
+
     def text_spans(self, pieces: list["Piece"], lines: cython.bint) -> list[list[Span]]:
         self._decode_pieces(pieces, False, lines, False)
         with CollectorPaused():
@@ -128,7 +142,10 @@ class TaggerWorker(Worker):
     def _decode_words(self, confident: cython.bint) -> cython.void:
         if self._composing:
             self._tokens.compose()
-        self.decoder.decode(self._tokens, confident)
+        if self._fuses and not self._columns:
+            self._decode_expanded(confident, True, False)
+        else:
+            self.decoder.decode(self._tokens, confident)
         self._tokens.restore()
 
     @cython.cfunc
@@ -156,18 +173,23 @@ class TaggerWorker(Worker):
         self._tokenizer.lines = lines
         self._tokenizer.split(self._tokens)
         if expanded or self._fuses:
-            self._decode_expanded(confident, expanded)
+            self._decode_expanded(confident, False, expanded)
         else:
             self.decoder.decode(self._tokens, confident)
         self._tokens.restore()
 
     @cython.cfunc
-    def _decode_expanded(self, confident: cython.bint, kept: cython.bint) -> cython.void:
+    def _decode_expanded(
+        self, confident: cython.bint, given: cython.bint, kept: cython.bint
+    ) -> cython.void:
         if self._expansion is None:
             from perceptext.text.expansion import Expansion
 
             self._expansion = Expansion(self._state.rules)
-        self._expansion.expand(self._tokens)
+        self._expansion.expand(self._tokens, given)
         self.decoder.decode(self._expansion.words if self._fuses else self._tokens, confident)
         if not kept:
-            self._expansion.collapse(self._tokens, self.decoder.labels, self.decoder.confidences)
+            self._expansion.collapse(self._tokens)
+            self._expansion.pick(self.decoder.labels, self.decoder.labels)
+            if confident:
+                self._expansion.pick(self.decoder.confidences, self.decoder.confidences)

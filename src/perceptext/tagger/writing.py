@@ -7,6 +7,7 @@ import cython
 
 from perceptext.engine.arrays import zeros
 from perceptext.evaluation.spans import SpanFinder
+from perceptext.formats.conllu import as_field
 from perceptext.text.expansion import Expansion
 from perceptext.text.output import Output
 from perceptext.text.pieces import Document, Piece
@@ -90,8 +91,9 @@ def _word_phrases(field: Field, format: str, last_place: int) -> list[str]:
             if field.values is None
             else [before + _in_json(each).removesuffix('"') for each in field.values]
         )
+    spell = str if format == "text" else as_field
     before = "/" if format == "text" else "\t_" * (field.place - last_place - 1) + "\t"
-    return [before] if field.values is None else [before + (each or "_") for each in field.values]
+    return [before] if field.values is None else [before + spell(each) for each in field.values]
 
 
 def _span_phrases(field: Field, format: str, finder: SpanFinder) -> list[str]:
@@ -111,7 +113,9 @@ def _headings(document: Document, offset: int, format: str) -> tuple[str, str]:
     name = " ".join(str(document).split())
     if format == "text":
         return "", f"{name}\t"
-    return ("" if offset else f"# newdoc id = {name}\n"), name.replace(" ", "_") + "-"
+    return ("" if offset else f"# newdoc id = {name}\n"), name.replace(" ", "_").replace(
+        "/", ":"
+    ) + "-"
 
 
 @cython.final
@@ -146,7 +150,8 @@ class Writer:
         self._format, self._keeps_blanks = FORMATS.index(format), rules.gaps is not None
         spans = [each for each in spans if format == "jsonl" or (each.place and format != "text")]
         finders = [SpanFinder(each.values or ()) for each in spans]
-        self._finder, self._second_finder = [*finders, None, None][:2]
+        padded: list[Any] = [*finders, None, None]
+        self._finder, self._second_finder = padded[:2]
         self._fields, self._layers = len(fields), len(fields) + len(spans)
         self._open_field = [*[each.values for each in fields], None].index(None)
         places = [1, *[each.place for each in fields]]
@@ -163,16 +168,17 @@ class Writer:
     def write(
         self,
         tokens: Tokens,
-        expansion: Expansion | None,
+        expansion: Any,
         pieces: list[Piece] | None,
         labels: list[Any],
-        lemmas: Texts | None = None,
+        lemmas: Any = None,
         confidences: Any = None,
     ) -> bytes:
         """Return the restored tokens as UTF-8, given the `labels` of the fields and the spans.
 
         Words that came already split have no `pieces`. CoNLL-U needs those, and the `expansion`.
         """
+        assert self._format != CONLLU or expansion is not None
         self._tokens, self._expansion, self._lemmas = tokens, expansion, lemmas
         self._labels, self._raw = zeros("i", self._layers * tokens.count), pieces is not None
         self._confidences = confidences
@@ -191,9 +197,10 @@ class Writer:
                     tokens.sentence_bounds[sentence], tokens.sentence_bounds[sentence + 1]
                 )
         data = self._out.take()
-        if self._format == CONLLU and not data.isascii():  # It requires this normal form.
-            return composed(data.decode()).encode()
-        return data
+        stable = tokens.texts.is_stable() and (lemmas is None or self._lemmas.is_stable())
+        stable = stable and self._headings.is_stable() and self._out.is_stable
+        # CoNLL-U requires this normal form.
+        return data if stable or self._format != CONLLU else composed(data.decode()).encode()
 
     def _place(self, pieces: list[Piece]) -> None:
         self._text, self._offsets = 0, zeros("q", len(pieces))
@@ -419,8 +426,10 @@ class Writer:
         at: cython.Py_ssize_t
         if self._format != JSON and self._raw:
             for at in range(start, stop):
-                if self._is_space(at) and not self._is_kept(at, stop):
+                if self._is_space(at) and not (self._format == CONLLU and self._is_kept(at, stop)):
                     self._out.text(self._tokens.texts, start, at, False)
+                    if self._is_kept(at, stop):
+                        self._out.phrase(NOTHING)
                     start = at + 1
         return self._out.text(self._tokens.texts, start, stop, self._format == JSON)
 
@@ -428,8 +437,8 @@ class Writer:
     @cython.nogil
     @cython.exceptval(check=False)
     def _is_kept(self, at: cython.Py_ssize_t, stop: cython.Py_ssize_t) -> cython.bint:
-        """Some treebanks have words with a blank in them, such as "20 000"."""
-        if not self._keeps_blanks or self._format != CONLLU or at + 1 == stop:
+        """Some treebanks have words with a blank in them, such as "20 000". Text has "20_000"."""
+        if not self._keeps_blanks or at + 1 == stop:
             return False
         plain: cython.bint = self._tokens.texts.codes[at] >= 0x20
         alone: cython.bint = not (self._is_space(at - 1) or self._is_space(at + 1))

@@ -5,7 +5,6 @@ and then the same for the end. What is cut matches in any case. The rest of the 
 """
 
 from collections.abc import Iterable
-from os.path import commonprefix
 
 import cython
 
@@ -30,7 +29,9 @@ def lowered(word: str) -> str:
 
 def edit_between(word: str, target: str) -> str:
     """Return the edit that keeps the longest stem. Both are in lower case."""
-    size = len(commonprefix([word, target]))
+    size: cython.Py_ssize_t = 0
+    while size < min(len(word), len(target)) and word[size] == target[size]:
+        size += 1
     old = new = 0
     if 2 * size < min(len(word), len(target)) and len(word + target) < _LONGEST_SEARCHED:
         from difflib import SequenceMatcher

@@ -4,6 +4,8 @@ Where those are slices of the token, each has its own place in the text. Otherwi
 `WRITTEN`, and all have the token's.
 """
 
+from typing import Any
+
 import cython
 
 from perceptext.engine.arrays import grown, zeros
@@ -22,6 +24,7 @@ if not cython.compiled:
 FOLLOWS, WRITTEN = 1, 2  # Marks: a word is of the same token as the last; it is no slice.
 _AS_TYPED = cython.declare(cython.int, AS_TYPED)
 _BETWEEN_WORDS = cython.declare(cython.uint, ord(BETWEEN_WORDS))
+Value = cython.fused_type(cython.int, cython.double)
 CUES = cython.declare(cython.int, 10)
 SLIGHTLY_LONGER = cython.declare(cython.int, 3)  # Letters.
 
@@ -32,27 +35,30 @@ class Expansion:
     def __init__(self, rules: TextRules) -> None:
         self.words, self._places, self.marks = Tokens(), Tokens(), zeros("B", 256)
         self._by_rule, self._fuses = rules.gaps is None, rules.fused is not None
-        self.rewriter = None if rules.fused is None else Rewriter(rules.fused)
+        rewriter: Any = None if rules.fused is None else Rewriter(rules.fused)
+        self.rewriter, self._given, self._picks = rewriter, False, zeros("i", 64)
         self._plain, self._parts, self._context = Cache(1 << 16), Texts(), zeros("Q", CUES)
 
-    def expand(self, tokens: Tokens) -> cython.void:
-        """Make each of the tokens a word. They have been split, and not yet restored."""
+    def expand(self, tokens: Tokens, given: cython.bint) -> cython.void:
+        """Make each of the tokens a word. They have been composed, and not yet restored.
+
+        Those that were `given` as words stay whole, unless they can only be fused.
+        """
         self.words.clear()
         self._places.clear()
+        self._given = given
         if self._fuses:
             self.rewriter.texts = tokens.texts
-        text: cython.Py_ssize_t
         sentence: cython.Py_ssize_t
         token: cython.Py_ssize_t
         with cython.nogil:
-            for text in range(tokens.text_count):
-                for sentence in range(tokens.text_bounds[text], tokens.text_bounds[text + 1]):
-                    stop: cython.Py_ssize_t = tokens.sentence_bounds[sentence + 1]
-                    for token in range(tokens.sentence_bounds[sentence], stop):
-                        self._expand_token(tokens, sentence, token)
-                    self.words.end_sentence()
-                    self._places.end_sentence()
-                self._places.end_text()
+            for sentence in range(tokens.sentence_count):
+                stop: cython.Py_ssize_t = tokens.sentence_bounds[sentence + 1]
+                for token in range(tokens.sentence_bounds[sentence], stop):
+                    self._expand_token(tokens, sentence, token)
+                self.words.close_sentence()
+                self._places.close_sentence()
+        self._places.text_bounds, self._places.text_count = tokens.text_bounds, tokens.text_count
         tokens.swap(self._places)
 
     def _expand_token(
@@ -78,7 +84,7 @@ class Expansion:
         if self._plain.find(key):
             return 0
         if self.ask(tokens, sentence, token) > 1:
-            return self.rewriter.judge.choose(self.rewriter.question)
+            return 0 if self._given else self.rewriter.judge.choose(self.rewriter.question)
         if not self.rewriter.question.values[0]:
             if self._plain.size == self._plain.capacity:
                 self._plain.clear()
@@ -90,8 +96,8 @@ class Expansion:
     ) -> cython.int:
         """Put the rewriter's question about a token, and return the number of options."""
         self.rewriter.read(tokens.starts[token], tokens.stops[token], 0, 0)
-        if self.rewriter.ask() == 1:
-            return 1
+        if self.rewriter.ask() == 1 or self._given:
+            return self.rewriter.question.count
         tags = cython.declare(cython.ulonglong[5])
         step: cython.int
         for step in range(-2, 3):
@@ -165,13 +171,14 @@ class Expansion:
         self.marks[self.words.count] = marks
         return self.words.add(first, out)
 
-    def collapse(
-        self, tokens: Tokens, labels: cython.int[::1], confidences: cython.double[::1]
-    ) -> cython.void:
-        """Make each token whole again whose words are `WRITTEN`, with the label of one of them.
+    def collapse(self, tokens: Tokens) -> cython.void:
+        """Make each token whole again that was given, or whose words are `WRITTEN`.
 
-        That is the first, such as a preposition before its article, unless another is much longer.
+        Its first word speaks for it, as a preposition does before its article, unless another is
+        much longer.
         """
+        self._picks = self._picks if tokens.count <= len(self._picks) else zeros("i", tokens.count)
+        inner: cython.int = FOLLOWS if self._given else FOLLOWS | WRITTEN
         size: cython.Py_ssize_t = 0
         longest: cython.Py_ssize_t = 0
         word: cython.Py_ssize_t = 0
@@ -179,16 +186,21 @@ class Expansion:
         for sentence in range(1, tokens.sentence_count + 1):
             while word < tokens.sentence_bounds[sentence]:
                 length: cython.Py_ssize_t = self.words.stops[word] - self.words.starts[word]
-                new: cython.bint = self.marks[word] != FOLLOWS | WRITTEN
-                size += new
-                if new or length > longest + SLIGHTLY_LONGER:
-                    labels[size - 1], confidences[size - 1] = labels[word], confidences[word]
-                    longest = length
-                tokens.starts[size - 1] = tokens.starts[word]
+                if self.marks[word] & inner != inner:
+                    tokens.starts[size], longest = tokens.starts[word], -SLIGHTLY_LONGER - 1
+                    size += 1
+                if length > longest + SLIGHTLY_LONGER:
+                    self._picks[size - 1], longest = word, length
                 tokens.stops[size - 1] = tokens.stops[word]
                 word += 1
             tokens.sentence_bounds[sentence] = size
-        tokens.count = size
+        tokens.count = self._whole = size
+
+    def pick(self, values: Value[::1], out: Value[::1]) -> None:
+        """After `collapse`, give each token the value of its word. `out` may be the same array."""
+        token: cython.Py_ssize_t
+        for token in range(self._whole):
+            out[token] = values[self._picks[token]]  # type: ignore[index]
 
 
 @cython.cfunc

@@ -2,7 +2,7 @@ cimport cython
 from perceptext.engine.choices cimport Judge, Question, both
 from perceptext.engine.sightings cimport Census, Sightings
 from perceptext.text.blocks cimport BLOCK_LIMIT, block_end
-from perceptext.text.segments cimport BLANK, GLUED, JOIN, LOWER_CASE, NEW_LINE, PADDING, SENTENCE, SPLIT, UNSPACED_LETTER, Segments
+from perceptext.text.segments cimport GLUED, JOIN, LOWER_CASE, NEW_LINE, PADDING, SENTENCE, SPLIT, UNSPACED_LETTER, Segments
 from perceptext.text.texts cimport Tokens
 
 @cython.final
@@ -13,11 +13,13 @@ cdef class Gaps:
     cdef Sightings _options, _facts
     cdef Tokens _found
     cdef int[::1] _known
+    cdef unsigned long long[::1] _settled
     cdef Py_ssize_t _word, _last_word, _sentence, _length, _lower_case
 
     cpdef void correct(self, Tokens tokens, bint lines) except *
     cdef int _correct_block(self, bint lines) except -1 nogil
     cdef int _role(self, Py_ssize_t gap, bint lines) noexcept nogil
+    cdef int _answer(self, Py_ssize_t gap) noexcept nogil
     cdef void begin(self) noexcept nogil
     cdef void advance(self, Py_ssize_t gap, int role) noexcept nogil
     cdef unsigned long long kind(self, Py_ssize_t gap) noexcept nogil

@@ -1,7 +1,7 @@
 """Split text as a treebank does: go over the gaps between segments, and correct the generic rules.
 
 A kind of gap that training never met is left to the rules, and one that it only met in one role
-gets that. So most gaps in a script with spaces cost a single look-up.
+gets that. So few gaps in a script with spaces need their features.
 """
 
 import cython
@@ -16,7 +16,6 @@ if not cython.compiled:
     from perceptext.engine.choices import both
     from perceptext.text.blocks import BLOCK_LIMIT, block_end
     from perceptext.text.segments import (
-        BLANK,
         GLUED,
         JOIN,
         LOWER_CASE,
@@ -30,7 +29,7 @@ if not cython.compiled:
 ROLES = ("join", "split", "sentence")
 SENTENCE_LIMIT = cython.declare(cython.Py_ssize_t, 1000)  # Tokens.
 LONGEST_KNOWN = cython.declare(cython.int, 8)  # Segments in a word.
-SURE_SPREAD = cython.declare(cython.int, 3)
+SURE_SPREAD = cython.declare(cython.int, 3)  # A kind of gap seen so widely has shown its roles.
 # With a key, these give the keys of other facts than a word's tag.
 BEGINS_WORD = cython.declare(cython.int, 1)
 CAPITAL_USE = cython.declare(cython.int, 2)
@@ -43,6 +42,7 @@ class Gaps:
     def __init__(self, chooser: Chooser) -> None:
         self._options, self._facts, self._judge = chooser.options, chooser.facts, Judge(chooser)
         self.segments, self.question, self._found = Segments(), Question(), Tokens()
+        self._settled = zeros("Q", 256)  # Some kinds that have one role, with it in the low bits.
         self._known = zeros("i", BLOCK_LIMIT + 2 * PADDING)
 
     def correct(self, tokens: Tokens, lines: cython.bint) -> cython.void:
@@ -70,7 +70,7 @@ class Gaps:
                 self._found.add(self.segments.starts[self._word], self.segments.stops[gap - 1])
                 role = SENTENCE if self._length + 1 >= SENTENCE_LIMIT else role
                 if role == SENTENCE:
-                    self._found.end_sentence()
+                    self._found.close_sentence()
             self.advance(gap, role)
         return 0
 
@@ -79,11 +79,19 @@ class Gaps:
         ruled: cython.bint = self.segments.verdicts[gap] == SENTENCE
         if ruled and (lines or self.segments.spaces[gap] == NEW_LINE):
             return SENTENCE
-        role: cython.int = self.question.values[0] if self.ask(gap) == 1 else -1
-        if role < 0:
-            self.describe(gap)
-            role = self._judge.choose(self.question)
+        kind: cython.ulonglong = self.kind(gap)
+        role: cython.int = self._settled[kind & 255] & 3
+        if self._settled[kind & 255] >> 2 != kind >> 2 or (
+            role == JOIN and not self.segments.may_join(gap)
+        ):
+            role = self._answer(gap)
         return SPLIT if lines and role == SENTENCE else role
+
+    def _answer(self, gap: cython.Py_ssize_t) -> cython.int:
+        if self.ask(gap) == 1:
+            return self.question.values[0]
+        self.describe(gap)
+        return self._judge.choose(self.question)
 
     def begin(self) -> cython.void:
         self._word = self._sentence = PADDING
@@ -110,13 +118,18 @@ class Gaps:
     def ask(self, gap: cython.Py_ssize_t) -> cython.int:
         """Offer the gap's roles, and return how many there are."""
         self.question.open()
-        entry: cython.int = self._options.first(self.kind(gap))
-        if self._options.spread(entry) < SURE_SPREAD:
-            self.question.offer(self.segments.verdicts[gap], 0)
+        kind: cython.ulonglong = self.kind(gap)
+        entry: cython.int = self._options.first(kind)
+        may_join: cython.bint = self.segments.may_join(gap)
+        sure: cython.bint = self._options.spread(entry) >= SURE_SPREAD
         while entry:
             role: cython.int = self._options.value(entry)
-            self.question.offer(max(role, SPLIT) if self.segments.spaces[gap] > BLANK else role, 0)
+            self.question.offer(role if may_join else max(role, SPLIT), 0)
             entry = self._options.after(entry)
+        if not sure:
+            self.question.offer(self.segments.verdicts[gap], 0)
+        if self.question.count == 1 and may_join:
+            self._settled[kind & 255] = kind >> 2 << 2 | self.question.values[0]
         return self.question.count
 
     def describe(self, gap: cython.Py_ssize_t) -> cython.void:
@@ -236,9 +249,9 @@ class Gaps:
         fold: cython.int,
     ) -> cython.int:
         """Note a gap's true role, and the tag of the word that it ends or is in."""
+        word: cython.ulonglong = self.span(self._word, gap)
         if gap < self.segments.end:
             options.add(self.kind(gap), role, fold, 1)
-        word: cython.ulonglong = self.span(self._word, gap)
         if role == JOIN:
             return facts.add(both(word, BEGINS_WORD), 0, fold, 1)
         lower: cython.bint = self.segments.classes[self._word] == LOWER_CASE

@@ -5,7 +5,9 @@ from perceptext.text.texts cimport Texts
 cdef class Output:
     cdef unsigned char[::1] _bytes
     cdef Py_ssize_t size
-    cdef Texts _phrases
+    cdef unsigned char[::1] _phrases
+    cdef long long[::1] _bounds
+    cdef bint is_stable
 
     cdef int phrase(self, Py_ssize_t number) except -1 nogil
     cdef int text(self, Texts texts, Py_ssize_t start, Py_ssize_t stop, bint in_json) except -1 nogil

@@ -1,22 +1,32 @@
 """Build UTF-8 from code points, numbers and set phrases, without the GIL."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 import cython
 
 from perceptext.engine.arrays import grown, zeros
 from perceptext.text.texts import Texts
 
+if cython.compiled:
+    from cython.cimports.libc.string import memcpy
+
 QUOTE = cython.declare(cython.uint, 0x22)
 BACKSLASH = cython.declare(cython.uint, 0x5C)
 
 
 class Output:
-    def __init__(self, phrases: Iterable[str]) -> None:
+    """`is_stable` is that of the phrases."""
+
+    def __init__(self, phrases: Sequence[str]) -> None:
         self._bytes, self.size = zeros("B", 4096), 0
-        self._phrases = Texts()
-        for phrase in phrases:
-            self._phrases.add(phrase)
+        self._bounds, texts = zeros("q", len(phrases) + 1), Texts()
+        at: cython.Py_ssize_t
+        for at, phrase in enumerate(phrases):
+            texts.add(phrase)
+            self.text(texts, texts.bounds[at], texts.bounds[at + 1], False)
+            self._bounds[at + 1] = self.size
+        self.is_stable = texts.is_stable()
+        self._phrases = bytearray(self.take() + b" ")
 
     def take(self) -> bytes:
         """Return what was written, and start again."""
@@ -24,8 +34,16 @@ class Output:
         return memoryview(self._bytes)[:size].tobytes()
 
     def phrase(self, number: cython.Py_ssize_t) -> cython.int:
-        start: cython.Py_ssize_t = self._phrases.bounds[number]
-        return self.text(self._phrases, start, self._phrases.bounds[number + 1], False)
+        start: cython.Py_ssize_t = self._bounds[number]
+        size: cython.Py_ssize_t = self._bounds[number + 1] - start
+        self._reserve(size + 1)
+        if cython.compiled:
+            to = cython.address(self._bytes[self.size])
+            memcpy(to, cython.address(self._phrases[start]), size)
+        else:
+            self._bytes[self.size : self.size + size] = self._phrases[start : start + size]
+        self.size += size
+        return 0
 
     def text(
         self, texts: Texts, start: cython.Py_ssize_t, stop: cython.Py_ssize_t, in_json: cython.bint

@@ -24,6 +24,7 @@ cdef class Rewriter:
     cpdef int record(self, Census options, int edit, int least_stem, int fold, int count) except -1
     cpdef int record_result(self, Census facts, unsigned long long tag, int fold, int count) except -1
     cdef int ask(self) noexcept nogil
+    cdef bint _is_address(self) noexcept nogil
     cdef int _offer(self, unsigned long long key, int source) noexcept nogil
     cdef int describe(self, unsigned long long[::1] context, int count) except -1 nogil
     cdef void _describe_edit(self, unsigned long long edit, int grounds) noexcept nogil

@@ -21,7 +21,8 @@ BETWEEN_WORDS = "\n"  # In what a fused word is rewritten to.
 _BETWEEN_WORDS = cython.declare(cython.uint, ord(BETWEEN_WORDS))
 _LOWER = cython.declare(cython.int, LOWER)
 LONGEST_ENDING = cython.declare(cython.int, 6)
-ENOUGH_OPTIONS = cython.declare(cython.int, 8)
+ENOUGH_OPTIONS = cython.declare(cython.int, 4)
+MOST_GROWTH = cython.declare(cython.int, 5)  # An edit that adds more spells out an abbreviation.
 # The grounds for an option are the size of an ending, or one of these.
 EXACT = cython.declare(cython.int, 8)
 SAME_TAG = cython.declare(cython.int, 9)
@@ -41,7 +42,7 @@ class Rewriter:
         self._hints = KeyMap() if hints is None else hints
         self.spelling, self._result_spelling, self._result = Spelling(), Spelling(), Texts()
         self.texts = Texts()
-        self._endings = zeros("Q", LONGEST_ENDING + 1)
+        self._endings = zeros("Q", 5)  # The keys of the whole form, and of endings by their size.
 
     def read(
         self,
@@ -63,12 +64,15 @@ class Rewriter:
         count: cython.int,
     ) -> cython.int:
         """Note that the word had this edit. With a shorter stem, other words are not offered it."""
-        options.add(both(self.word, self.fine + 1), edit, fold, count)
-        options.add(both(self.word, 0), edit, fold, count)
+        if self.fine != self.coarse:
+            options.add(both(self.word, self.fine + 2), edit, fold, count)
+        if edit and self.coarse:
+            options.add(both(self.word, 0), edit, fold, count)
         new: cython.bint = options.add(both(self.word, self.coarse + 2), edit, fold, count)
         cut: cython.Py_ssize_t = self.edits.size(edit, 2)
         size: cython.int
-        if self._stop - self._start - self.edits.size(edit, 0) - cut >= least_stem:
+        regular: cython.bint = self.edits.size(edit, 3) <= cut + MOST_GROWTH
+        if regular and self._stop - self._start - self.edits.size(edit, 0) - cut >= least_stem:
             for size in range(min(cut, LONGEST_ENDING), LONGEST_ENDING + 1):
                 if size <= self.spelling.length:
                     options.add(both(self.spelling.ending(size), self.coarse), edit, fold, new)
@@ -83,10 +87,13 @@ class Rewriter:
     def ask(self) -> cython.int:
         """Offer the word's options, and return how many there are. There is at least one."""
         self.question.open()
-        if self._offer(both(self.word, self.fine + 1), EXACT) < 2:
+        if self.fine == self.coarse or self._offer(both(self.word, self.fine + 2), EXACT) < 2:
             self._offer(both(self.word, self.coarse + 2), SAME_TAG)
         if self.question.count:
             return self.question.count
+        if self._is_address():
+            self.question.offer(0, -1)
+            return 1
         self._offer(both(self.word, 0), ANY_TAG)
         size: cython.int
         for size in range(min(LONGEST_ENDING, self.spelling.length), -1, -1):
@@ -95,12 +102,21 @@ class Rewriter:
         self.question.offer(0, -1)
         return self.question.count
 
+    def _is_address(self) -> cython.bint:
+        at: cython.Py_ssize_t
+        for at in range(1, self.spelling.length):
+            if self.spelling.folded[at] == ord("@") or (
+                self.spelling.folded[at] == ord("/") and self.spelling.folded[at - 1] == ord(":")
+            ):
+                return True
+        return False
+
     def _offer(self, key: cython.ulonglong, source: cython.int) -> cython.int:
         """Offer the key's edits that fit. Return the spread of the commonest."""
         entry: cython.int = self._options.first(key)
         spread: cython.int = self._options.spread(entry)
         rank: cython.int = 0
-        while entry:
+        while entry and self.question.count < 2 * ENOUGH_OPTIONS:
             edit: cython.int = self._options.value(entry)
             if self.edits.fits(edit, self.texts, self._start, self._stop):
                 self.question.offer(edit, self._options.grounds(entry, source, rank))
@@ -111,8 +127,8 @@ class Rewriter:
     def describe(self, context: cython.ulonglong[::1], count: cython.int) -> cython.int:
         """Give the options their features. The first `count` of `context` are about neighbours."""
         at: cython.int
-        for at in range(1, LONGEST_ENDING + 1):
-            self._endings[at] = self.spelling.ending(at)
+        for at in range(5):
+            self._endings[at] = self.spelling.ending(at) if at else self.spelling.form()
         self.question.close()
         option: cython.int
         for option in range(self.question.count):
@@ -126,14 +142,10 @@ class Rewriter:
 
     def _describe_edit(self, edit: cython.ulonglong, grounds: cython.int) -> cython.void:
         self.question.cue(grounds, self.coarse)
-        self.question.cue(grounds, 0)
         self.question.cue(edit, self.spelling.capitals())
-        self.question.cue(edit, self.fine)
-        self.question.cue(edit, self.spelling.form())
-        self.question.cue(edit, self.spelling.part(0, min(self.spelling.length, 2)))
         self.question.cue(edit ^ self.fine, self._endings[2])
         size: cython.int
-        for size in range(1, 5):
+        for size in range(5):
             self.question.cue(edit, self._endings[size])
 
     def _describe_result(self, edit: cython.int, grounds: cython.int) -> cython.int:
@@ -148,13 +160,10 @@ class Rewriter:
             entry = self.facts.after(entry)
         known: cython.int = 2 + (self.facts.spread(entry) > 2) if entry else usual > 0
         known = known << 1 | (edit == 0)
-        self.question.cue(known, 0)
-        self.question.cue(known, self.coarse)
         self.question.cue(known, grounds >> 4)
         self.question.cue(both(known, self.coarse), usual)
         self.question.cue(both(known, self.coarse), edit)
         self.question.cue(self._hints.get(result) << 1 | (edit == 0), self.fine)
-        self.question.cue(self._result_spelling.ending(2), self.coarse)
         self.question.cue(self._result_spelling.ending(3), self.coarse)
         self.question.cue(self._result_spelling.ending(4), self.coarse)
         return 0

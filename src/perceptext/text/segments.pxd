@@ -18,6 +18,10 @@ cdef class Segments:
 
     cdef Py_ssize_t cut(self, Tokens tokens, Py_ssize_t sentence, Py_ssize_t stop) noexcept nogil
     cdef void _cut_token(self, Py_ssize_t start, Py_ssize_t stop, int verdict) noexcept nogil
+    cdef void _cut_runs(self, Py_ssize_t start, Py_ssize_t end, Py_ssize_t stop, int verdict) noexcept nogil
+    cdef void _cut_technical(self, Py_ssize_t start, Py_ssize_t stop, int verdict) noexcept nogil
+    cdef int _script(self, Py_ssize_t at) noexcept nogil
+    cdef bint may_join(self, Py_ssize_t gap) noexcept nogil
     cdef Py_ssize_t _run_end(self, Py_ssize_t at, Py_ssize_t stop) noexcept nogil
     cdef bint _is_technical(self, Py_ssize_t start, Py_ssize_t stop) noexcept nogil
     cdef bint _opens_address(self, Py_ssize_t at) noexcept nogil

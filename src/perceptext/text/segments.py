@@ -71,14 +71,56 @@ class Segments:
         self, start: cython.Py_ssize_t, stop: cython.Py_ssize_t, verdict: cython.int
     ) -> cython.void:
         end: cython.Py_ssize_t = self._run_end(start, stop)
-        picture: cython.bint = TRAITS[self.texts.codes[start]] & SYMBOL != 0
-        if picture or (end < stop and self._is_technical(start, stop)):
-            self._add(start, stop, PICTURE if picture else WHOLE, verdict)
-            return
+        if TRAITS[self.texts.codes[start]] & SYMBOL:
+            self._add(start, stop, PICTURE, verdict)
+        elif end < stop and self._is_technical(start, stop):
+            self._cut_technical(start, stop, verdict)
+        else:
+            self._cut_runs(start, end, stop, verdict)
+
+    def _cut_runs(
+        self,
+        start: cython.Py_ssize_t,
+        end: cython.Py_ssize_t,
+        stop: cython.Py_ssize_t,
+        verdict: cython.int,
+    ) -> cython.void:
         while start < stop:
             self._add(start, end, self._class(start, end), verdict)
             start, verdict = end, JOIN
             end = self._run_end(start, stop) if start < stop else stop
+
+    def _cut_technical(
+        self, start: cython.Py_ssize_t, stop: cython.Py_ssize_t, verdict: cython.int
+    ) -> cython.void:
+        """In a script without spaces, the rules let an address run on into the words around it."""
+        markup: cython.bint = self.texts.codes[start] == ord("<")
+        while start < stop:
+            script: cython.int = 0 if markup else self._script(start)
+            end: cython.Py_ssize_t = start + 1
+            while end < stop and (markup or (script < 2 and self._script(end) == script)):
+                end += 1
+            if script:
+                self._cut_runs(start, self._run_end(start, end), end, verdict)
+            else:
+                self._add(start, end, WHOLE, verdict)
+            start, verdict = end, SPLIT
+
+    def _script(self, at: cython.Py_ssize_t) -> cython.int:
+        """Return 1 for a letter of a script without spaces, 2 for its punctuation, and else 0."""
+        code: cython.uint = self.texts.codes[at]
+        if TRAITS[code] & UNSPACED:
+            return 1
+        wide: cython.bint = 0x3001 <= code <= 0x303F or 0xFF01 <= code <= 0xFF65
+        return 2 * (wide and not TRAITS[code] & (LETTER | DIGIT | MARK))
+
+    def may_join(self, gap: cython.Py_ssize_t) -> cython.bint:
+        """One blank may be inside a word, but in a number only between its thousands."""
+        if self.spaces[gap] != BLANK:
+            return self.spaces[gap] == GLUED
+        if self.classes[gap - 1] != NUMBER or self.classes[gap] != NUMBER:
+            return True
+        return self.stops[gap - 1] - self.starts[gap - 1] <= self.stops[gap] - self.starts[gap] == 3
 
     def _run_end(self, at: cython.Py_ssize_t, stop: cython.Py_ssize_t) -> cython.Py_ssize_t:
         kind: cython.uint = TRAITS[self.texts.codes[at]] & (LETTER | DIGIT | UNSPACED)

@@ -10,7 +10,7 @@ from perceptext.text.chars import UNSPACED_RANGES
 # For each word, whether white space follows it; and each fused token's first word, the word after
 # its last, and its form.
 Spacing: TypeAlias = tuple[bytes, list[tuple[int, int, str]]]
-MOST_SPACED = 500_000  # Words. More teach little more about splitting.
+MOST_SPACED = 300_000  # Words. More teach little more about splitting.
 
 
 class Spaced(list[tuple[str, ...]]):
@@ -51,3 +51,17 @@ def typed_tokens(words: list[str], spacing: Spacing) -> list[tuple[str, bool, in
     for first, stop, form in reversed(fused):
         tokens[first:stop] = [(form, spaces[stop - 1] > 0, first, stop)]
     return tokens
+
+
+def spaces_in(text: str, words: list[str], fused: list[tuple[int, int, str]]) -> bytes:
+    """Return the spaces that the words have in their text. If it is not theirs, all have one."""
+    everywhere = bytes([1] * len(words))
+    spaces, at = bytearray(everywhere), 0
+    for form, _, _, stop in typed_tokens(words, (everywhere, fused)):
+        while text[at : at + 1].isspace():
+            at += 1
+        if not text.startswith(form, at):
+            return everywhere
+        at += len(form)
+        spaces[stop - 1] = not text[at : at + 1].strip()
+    return bytes(spaces)

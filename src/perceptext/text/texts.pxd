@@ -9,6 +9,7 @@ cdef class Texts:
     cdef long long[::1] _origins
     cdef unsigned int _traits
 
+    cdef bint is_stable(self) noexcept
     cpdef Texts composed(self)
     cdef void _add_cluster(self, str typed, Py_ssize_t origin) except *
     cpdef Py_ssize_t origin(self, Py_ssize_t at) noexcept nogil
@@ -35,5 +36,6 @@ cdef class Tokens:
     cdef int add(self, Py_ssize_t start, Py_ssize_t stop) except -1 nogil
     cdef int add_word(self, str word) except -1
     cdef void swap(self, Tokens other) noexcept
+    cdef int close_sentence(self) except -1 nogil
     cdef void end_sentence(self) noexcept nogil
     cdef int end_text(self) except -1 nogil

@@ -88,6 +88,7 @@ class Texts:
                 look_up(code)
         self.codes[self.bounds[self.count]] = code
         self.bounds[self.count] += 1
+        self._traits |= TRAITS[code]
         return 0
 
     def text(self, number: cython.Py_ssize_t) -> str:
@@ -150,9 +151,13 @@ class Texts:
             return PyUnicode_FromKindAndData(4, cython.address(self.codes[start]), stop - start)
         return "".join([chr(self.codes[at]) for at in range(start, stop)])
 
+    def is_stable(self) -> cython.bint:
+        """Say whether the texts would be in NFC however they were cut and joined."""
+        return not self._traits & UNSTABLE
+
     def composed(self) -> Texts:
         """Return these texts in NFC: themselves, or else a copy that knows each code's `origin`."""
-        if not self._traits & UNSTABLE or is_normalized("NFC", whole := self.joined()):
+        if self.is_stable() or is_normalized("NFC", whole := self.joined()):
             return self
         result: Texts = Texts()
         result.reserve(self.count, 3 * len(whole))  # The most that NFC can expand a text.
@@ -238,11 +243,7 @@ class Tokens:
             self.sentence_bounds = grown(self.sentence_bounds, self.sentence_count + tokens + 2)
 
     def add(self, start: cython.Py_ssize_t, stop: cython.Py_ssize_t) -> cython.int:
-        """Add a token, and leave room to end its sentence."""
-        if (
-            self.count == self.starts.shape[0]
-            or self.sentence_count + 3 > self.sentence_bounds.shape[0]
-        ):
+        if self.count == self.starts.shape[0]:
             with cython.gil:
                 self.reserve(1)
         self.starts[self.count], self.stops[self.count] = start, stop
@@ -265,6 +266,14 @@ class Tokens:
         self.count, other.count = other.count, self.count
         self.sentence_count, other.sentence_count = other.sentence_count, self.sentence_count
         self.text_count, other.text_count = other.text_count, self.text_count
+
+    def close_sentence(self) -> cython.int:
+        """Close the open sentence, which may be empty, with no room reserved."""
+        if self.sentence_count + 2 > self.sentence_bounds.shape[0]:
+            with cython.gil:
+                self.reserve(0)
+        self.end_sentence()
+        return 0
 
     def end_sentence(self) -> cython.void:
         """Close the open sentence. The caller has reserved room."""

@@ -11,12 +11,12 @@ from perceptext.engine.arrays import zeros
 from perceptext.engine.choices import Chooser
 from perceptext.engine.lessons import Lessons
 from perceptext.engine.sightings import VALUES, Census, Sightings
-from perceptext.text.spacing import MOST_SPACED, Spacing, typed_tokens
 from perceptext.text.edits import AS_TYPED, edit_between, lowered
 from perceptext.text.expansion import Expansion
 from perceptext.text.gaps import ROLES, Gaps
 from perceptext.text.rewriting import BETWEEN_WORDS
 from perceptext.text.rules import TextRules
+from perceptext.text.spacing import MOST_SPACED, Spacing, typed_tokens
 from perceptext.text.texts import Tokens, composed
 from perceptext.text.tokenizer import Tokenizer
 from perceptext.training.choosing import trained
@@ -40,7 +40,7 @@ class Splitting:
         sentences, generic = _sentences(examples), TextRules.current("generic")
         self._seed, self._fused = seed, None
         self._gaps = trained(_GapSubject(generic), _paragraphs(sentences), seed)
-        if any([len(token[2]) > 1 for _, tokens in sentences for token in tokens]):
+        if [token for _, tokens in sentences for token in tokens if len(token[2]) > 1]:
             self._fused = trained(_FusedSubject(generic), sentences, seed)
 
     def also(self, examples: Iterable[Example]) -> None:
@@ -51,7 +51,7 @@ class Splitting:
             self._fused.also(sentences, self._seed)
 
     def rules(self) -> TextRules:
-        fused = self._fused and self._fused.frozen()
+        fused = self._fused.frozen() if self._fused else None
         return TextRules.current("generic")._replace(gaps=self._gaps.frozen(), fused=fused)
 
 
@@ -78,7 +78,7 @@ def _tokens(words: list[str], tags: list[str], spacing: Spacing) -> list[Token]:
         last = tokens[len(tokens) - 1] if tokens else None
         if last and not last[1] and _in_one_run(ord(last[0][len(last[0]) - 1]), ord(form[0])):
             tokens.pop()
-            form, parts, kinds = last[0] + form, last[2] + parts, last[3] + kinds
+            form, parts, kinds = composed(last[0] + form), last[2] + parts, last[3] + kinds
         tokens.append((form, spaced, parts, kinds))
     return tokens
 
@@ -166,7 +166,10 @@ class _GapSubject:
             texts.append(text)
             size += len(text)
         self._tokens.clear()
-        self._tokens.texts.add("".join(texts))
+        whole = "".join(texts)
+        self._tokens.texts.add(
+            whole if composed(whole) == whole else ""
+        )  # Else offsets would move.
         self._tokenizer.split(self._tokens)
         gaps.segments.texts = self._tokens.texts
         gaps.segments.cut(self._tokens, 0, size)
@@ -205,7 +208,7 @@ class _FusedSubject(Rewrites):
             tokens.clear()
             for token in run:
                 tokens.add_word(token[0])
-            tokens.end_sentence()
+            tokens.close_sentence()
             for at in range(tokens.count):
                 if expansion.ask(tokens, 0, at) > 1:
                     wanted = lowered(BETWEEN_WORDS.join(run[at][2]))

@@ -1,0 +1,1 @@
+from perceptext.text.texts cimport Tokens
