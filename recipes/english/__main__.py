@@ -1,4 +1,4 @@
-"""Rebuild the bundled English taggers, on a CPU.
+"""Rebuild the bundled English taggers and then the annotator, which names them, on a CPU.
 
     pip install spacy-lookups-data==1.0.5
     python -m recipes.english DATA_FOLDER [MODEL...]
@@ -16,13 +16,13 @@ from typing import NamedTuple
 from perceptext.engine import modelfile
 from perceptext.models import bundled_path
 from perceptext.tagger.lexicon import SHARED_LISTS, Lexicon
-from perceptext.tagger.schema import CURRENT
+from perceptext.tagger.schema import CURRENT, FOR_ENTITIES
 from perceptext.tagger.state import TaggerState
 from perceptext.tagger.task import TaggerTask, calibrated
 from perceptext.training import driver
 from perceptext.training.local import LocalCorpus
 from perceptext.training.shard import Shard
-from recipes.english import corpora, lists
+from recipes.english import annotator, corpora, lists
 from recipes.english.copies import Copier
 from recipes.english.corpora import ENTITY, FORM, PENN, UPOS, Sentence
 
@@ -65,9 +65,11 @@ def tagged(given: Iterable[Sentence], layer: int) -> Iterator[list[tuple[str, ..
 
 def trained(folder: Path, recipe: Recipe) -> TaggerState:
     task = TaggerTask.new(0, lists.clusters(), lists.lexicon(), "english", FEATURES, False)
-    if recipe.layer != ENTITY:
-        templates = [template for template in CURRENT.templates if template not in SPARED]
-        task.state = task.state._replace(schema=CURRENT._replace(templates=templates))
+    schema = FOR_ENTITIES if recipe.layer == ENTITY else CURRENT
+    templates = [each for each in schema.templates if recipe.layer == ENTITY or each not in SPARED]
+    # So much text has new marks enough to learn from.
+    atom_ids = {name: id for name, id in schema.atom_ids.items() if name != "stand_in"}
+    task.state = task.state._replace(schema=schema._replace(atom_ids=atom_ids, templates=templates))
     with Shard(task, tagged(sentences(folder, recipe), recipe.layer)) as shard:
         return driver.train(task, LocalCorpus(shard), EPOCHS)[0]
 
@@ -84,15 +86,18 @@ def save_lists(lexicon: Lexicon) -> int:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("models", nargs="*", metavar="MODEL", help=", ".join(RECIPES))
+    parser.add_argument(
+        "models", nargs="*", metavar="MODEL", help=", ".join([*RECIPES, annotator.NAME])
+    )
     args = parser.parse_args()
-    for name in args.models or RECIPES:
+    for name in filter(RECIPES.__contains__, args.models or RECIPES):
         recipe = RECIPES[name]
         dev = (sentence for source in recipe.gold for sentence in source(args.data, "dev"))
         state, tally = calibrated(trained(args.data, recipe), list(tagged(dev, recipe.layer)))
         data, score = state.pack(save_lists(state.lexicon)), tally.result()
         modelfile.save(bundled_path(name), data)
         print(f"{name}: {len(data):,} bytes; {score.span_f1 or score.accuracy:.2%} on the dev sets")
+    modelfile.save(bundled_path(annotator.NAME), annotator.build(args.data))
 
 
 if __name__ == "__main__":

@@ -21,6 +21,8 @@ class Node(NamedTuple):
     head: int
     relation: str
     space_after: bool
+    lemma: str
+    features: str
 
 
 def model_labelled(folder: Path) -> Iterator[Sentence]:
@@ -40,7 +42,7 @@ def entity_file(path: Path) -> Iterator[Sentence]:
 
 def treebank(name: str, folder: Path, split: str) -> Iterator[Sentence]:
     """Some training sentences come again with their compounds whole, as NLTK leaves them."""
-    for number, tree in enumerate(_trees(folder / "tagging" / name / f"{split}.conllu.xz")):
+    for number, tree in enumerate(trees(name, folder, split)):
         yield _words(tree)
         unsplit = _with_hyphens_unsplit(tree)
         if split == "train" and number % 2 and len(unsplit) < len(tree):
@@ -52,21 +54,31 @@ def _rows(path: Path) -> Iterator[list[tuple[str, ...]]]:
         yield [tuple(line.split("\t")) for line in block.split("\n")]
 
 
-def _trees(path: Path) -> Iterator[list[Node]]:
-    for rows in _rows(path):
+def trees(name: str, folder: Path, split: str) -> Iterator[list[Node]]:
+    for rows in _rows(folder / "tagging" / name / f"{split}.conllu.xz"):
         yield [
-            Node(form, upos, penn, int(number), int(head), relation, "SpaceAfter=No" not in misc)
-            for number, form, _, upos, penn, _, head, relation, _, misc in (
+            Node(
+                form,
+                upos,
+                penn,
+                int(number),
+                int(head),
+                relation,
+                "SpaceAfter=No" not in misc,
+                lemma,
+                features,
+            )
+            for number, form, lemma, upos, penn, features, head, relation, _, misc in (
                 row for row in rows if row[0].isdigit()
             )
         ]
 
 
 def _words(tree: list[Node]) -> Sentence:
-    return [(node.form, node.upos, _as_in_ewt(node), NOT_GIVEN) for node in tree]
+    return [(node.form, node.upos, as_in_ewt(node), NOT_GIVEN) for node in tree]
 
 
-def _as_in_ewt(node: Node) -> str:
+def as_in_ewt(node: Node) -> str:
     """GUM gives these marks other Penn tags than EWT does, and a model can follow only one."""
     return "," if node.penn == ":" and node.form in (";", "--", "—", "–") else node.penn
 

@@ -3,6 +3,7 @@
 import gzip
 import json
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -36,3 +37,21 @@ def lexicon() -> dict[str, set[str]]:
         case = "mostly" if odds > 0.3 else "often" if odds > -1.2 else "seldom"
         entries[word] = wordnet[word] | inflected | {f"{case} capitalised"}
     return dict(sorted(entries.items()))
+
+
+def irregular() -> Iterator[tuple[str, tuple[str, str], str]]:
+    """Yield WordNet's common irregular forms that are no lemmas, with their tags and lemmas."""
+    common = set(list(table("lexeme_prob"))[: 2 * LISTED_WORDS])
+    for word_class, forms in table("lemma_exc").items():
+        lemmas = set(table("lemma_index")[word_class])
+        for word, (lemma, *_) in forms.items():
+            if word in common and word.isalpha() and len(word) > 3 and word not in lemmas:
+                for penn in _penn_tags(word, word_class):
+                    yield word, (word_class.upper(), penn), lemma
+
+
+def _penn_tags(word: str, word_class: str) -> list[str]:
+    if word_class == "verb":
+        return ["VBG"] if word.endswith("ing") else ["VBZ"] if word[-1] == "s" else ["VBD", "VBN"]
+    degree = "S" if word.endswith("st") else "R"
+    return [{"noun": "NNS", "adj": "JJ" + degree, "adv": "RB" + degree}[word_class]]
