@@ -11,11 +11,13 @@ from typing import TYPE_CHECKING, Any
 import cython
 
 from perceptext.engine.arrays import grown, zeros
+from perceptext.engine.sparse import SparseRows
 
 if TYPE_CHECKING:
     from perceptext.engine.modelfile import ModelFile
 
 Stored = cython.fused_type(cython.float, cython.double)
+FAINT = cython.declare(cython.double, 0.002)  # A smaller fall is not worth a new cell.
 
 
 class Example:
@@ -48,6 +50,9 @@ class Learner:
 
     Arithmetic is in double precision. Weights are stored in single precision, which halves the
     waits for memory, unless the learner is `precise`. One thread uses a learner at a time.
+
+    A `sparse` one is never precise, and holds only the weights that have been changed. To visit
+    the weights of either kind, count up to a row's `width`.
     """
 
     def __init__(
@@ -57,8 +62,10 @@ class Learner:
         *,
         precise: cython.bint = False,
         averaged: cython.bint = True,
+        sparse: cython.bint = False,
     ) -> None:
         self.precise, self.averaged = precise, averaged
+        self.sparse: Any = SparseRows(averaged) if sparse else None
         self.rows = self.stride = self.steps = 0
         self._singles, self._doubles, self._lags = zeros("f", 0), zeros("d", 0), zeros("d", 0)
         self._resize(rows, labels)
@@ -77,16 +84,25 @@ class Learner:
 
     def _resize(self, rows: cython.Py_ssize_t, stride: cython.Py_ssize_t) -> cython.void:
         # Nothing is replaced until all is allocated, so running out of memory does no harm.
-        singles = _copy(self._singles, self.stride, 0 if self.precise else rows, stride)
-        doubles = _copy(self._doubles, self.stride, rows if self.precise else 0, stride)
-        lags = _copy(self._lags, self.stride, rows if self.averaged else 0, stride)
+        dense: cython.Py_ssize_t = rows if self.sparse is None else 0
+        if self.sparse is not None:
+            self.sparse.reserve(rows)
+        singles = _copy(self._singles, self.stride, 0 if self.precise else dense, stride)
+        doubles = _copy(self._doubles, self.stride, dense if self.precise else 0, stride)
+        lags = _copy(self._lags, self.stride, dense if self.averaged else 0, stride)
         self.scores = zeros("d", stride)
         self._singles, self._doubles, self._lags = singles, doubles, lags
         self.rows, self.stride = rows, stride
 
     def score(self, example: Example) -> cython.void:
         """Set `scores` to each label's dot product with the example, under the live weights."""
-        if self.precise:
+        at: cython.Py_ssize_t
+        if self.sparse is not None:
+            for at in range(self.labels):
+                self.scores[at] = 0
+            for at in range(example.size):
+                self.sparse.add_row(example.rows[at], example.values[at], self.scores)
+        elif self.precise:
             _score(self, self._doubles, example)
         else:
             _score(self, self._singles, example)
@@ -103,20 +119,64 @@ class Learner:
 
     def move(self, example: Example, label: cython.int, amount: cython.double) -> cython.void:
         """Add `amount` times the example to one label's weights. Every update is made of these."""
+        if self.sparse is not None:
+            self._move_sparse(example, label, amount)
+            return
         at: cython.Py_ssize_t
         for at in range(example.size):
-            row: cython.Py_ssize_t = example.rows[at]
+            self.add(example.rows[at], label, amount * example.values[at])
+
+    def _move_sparse(
+        self, example: Example, label: cython.int, amount: cython.double
+    ) -> cython.void:
+        """Most changes are faint falls. Once memory is crowded, no fall makes a cell."""
+        crowded: cython.bint = self.sparse.is_crowded()
+        at: cython.Py_ssize_t
+        for at in range(example.size):
             change: cython.double = amount * example.values[at]
-            self._store(row * self.stride + label, self.weight(row, label) + change)
+            worth: cython.bint = change > 0 or (change < -FAINT and not crowded)
+            row: cython.int = example.rows[at]
+            cell: cython.Py_ssize_t = (
+                self.sparse.place(row, label) if worth else self.sparse.find(row, label)
+            )
+            self._add_sparse(cell, change)
+
+    def _add_sparse(self, cell: cython.Py_ssize_t, change: cython.double) -> cython.void:
+        if cell:
+            self.sparse.values[cell] += change
             if self.averaged:
-                self._lags[row * self.stride + label] += self.steps * change
+                self.sparse.lags[cell] += self.steps * change
+
+    def add(self, row: cython.Py_ssize_t, label: cython.int, change: cython.double) -> cython.void:
+        cell: cython.Py_ssize_t = row * self.stride + label
+        if self.sparse is None:
+            self._store(cell, self.weight(row, label) + change)
+            if self.averaged:
+                self._lags[cell] += self.steps * change
+        else:
+            self._add_sparse(self.sparse.place(row, label), change)
+
+    def width(self, row: cython.Py_ssize_t) -> cython.Py_ssize_t:
+        return self.labels if self.sparse is None else self.sparse.sizes[row]
+
+    def label_at(self, row: cython.Py_ssize_t, at: cython.Py_ssize_t) -> cython.int:
+        return at if self.sparse is None else self.sparse.labels[self.sparse.starts[row] + at]
+
+    def mean_at(self, row: cython.Py_ssize_t, at: cython.Py_ssize_t) -> cython.double:
+        return self.mean(row, self.label_at(row, at))
 
     def weight(self, row: cython.Py_ssize_t, label: cython.Py_ssize_t) -> cython.double:
+        if self.sparse is not None:
+            return self.sparse.values[self.sparse.find(row, label)]
         cell: cython.Py_ssize_t = row * self.stride + label
         return self._doubles[cell] if self.precise else self._singles[cell]
 
     def total(self, row: cython.Py_ssize_t, label: cython.Py_ssize_t) -> cython.double:
         """Return the weight's sum over the steps so far. The learner must be `averaged`."""
+        if self.sparse is not None:
+            cell: cython.Py_ssize_t = self.sparse.find(row, label)
+            weight: cython.double = self.sparse.values[cell]
+            return self.steps * weight - self.sparse.lags[cell]
         return self.steps * self.weight(row, label) - self._lags[row * self.stride + label]
 
     def mean(self, row: cython.Py_ssize_t, label: cython.Py_ssize_t) -> cython.double:
@@ -129,12 +189,19 @@ class Learner:
         self, row: cython.Py_ssize_t, label: cython.Py_ssize_t, weight: cython.double
     ) -> cython.void:
         """Set a weight, as if it had been so from the first step."""
-        self._store(row * self.stride + label, weight)
-        if self.averaged:
-            self._lags[row * self.stride + label] = 0
+        if self.sparse is None:
+            self._store(row * self.stride + label, weight)
+            if self.averaged:
+                self._lags[row * self.stride + label] = 0
+            return
+        cell: cython.Py_ssize_t = self.sparse.place(row, label)
+        if cell:
+            self.sparse.values[cell] = weight
+            if self.averaged:
+                self.sparse.lags[cell] = 0
 
     def move_row(self, row: cython.Py_ssize_t, to: cython.Py_ssize_t) -> cython.void:
-        """Give a row's weights and their past to the row `to`, or to none if that is 0."""
+        """Give a row's weights and their past to the row `to`, or to none if 0. Dense only."""
         label: cython.Py_ssize_t
         for label in range(self.labels if to != row else 0):
             if to:
@@ -162,6 +229,8 @@ class Learner:
         """Return all that `restore` needs to go on exactly, for the first `rows` rows."""
         steps = zeros("q", 1)
         steps[0] = self.steps
+        if self.sparse is not None:
+            return {**self.sparse.arrays(rows), "steps": steps}
         live = memoryview(self._doubles) if self.precise else memoryview(self._singles)
         return {
             "live": _copy(live, self.stride, rows, self.labels),
@@ -173,17 +242,21 @@ class Learner:
         self, stored: "ModelFile", rows: cython.Py_ssize_t, labels: cython.Py_ssize_t
     ) -> None:
         """Take over a `state` from a file."""
-        live = stored.array("live", "d" if self.precise else "f", rows * labels)
-        lags = stored.array("lags", "d", rows * labels if self.averaged else 0)
+        cells = rows * labels if self.sparse is None else None
+        live = stored.array("live", "d" if self.precise else "f", cells)
+        lags = stored.array("lags", "d", len(live) if self.averaged else 0)
         steps = stored.array("steps", "q", 1)[0]
         stored.require(0 <= steps < 2**53, "the step count")
         stored.require(abs(sum(live)) + abs(sum(lags)) < 1e300, "the weights")  # No NaN.
         self.scores = zeros("d", labels)
-        if self.precise:
-            self._doubles = live
+        if self.sparse is not None:
+            self.sparse = SparseRows(self.averaged)
+            self.sparse.restore(stored, rows, labels, live)
+        elif self.precise:
+            self._doubles, self._lags = live, lags
         else:
-            self._singles = live
-        self._lags, self.steps = lags, steps
+            self._singles, self._lags = live, lags
+        self.steps = steps
         self.rows, self.labels, self.stride = rows, labels, labels
 
     def adopt(self, live: Any) -> None:

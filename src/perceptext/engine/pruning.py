@@ -48,10 +48,12 @@ def peaks(learner: Learner, rows: cython.Py_ssize_t, live: cython.bint) -> cytho
     """Return the size of each row's largest weight: its `live` one, or else its average."""
     sizes: cython.double[::1] = zeros("d", rows)
     row: cython.Py_ssize_t
-    label: cython.Py_ssize_t
+    at: cython.Py_ssize_t
     for row in range(rows):
-        for label in range(learner.labels):
-            weight: cython.double = learner.weight(row, label) if live else learner.mean(row, label)
+        for at in range(learner.width(row)):
+            weight: cython.double = (
+                learner.weight(row, learner.label_at(row, at)) if live else learner.mean_at(row, at)
+            )
             sizes[row] = max(sizes[row], abs(weight))
     return sizes
 

@@ -6,6 +6,7 @@ from perceptext.engine.learner import Example, Learner
 
 # A share of the margin. Among many labels, most are inside it by a hair, and not worth a move.
 NEGLIGIBLE = cython.declare(cython.double, 0.005)
+STRAY = cython.declare(cython.double, 0.03)  # Likewise, for a label that should score 0.
 
 
 def on_mistake(
@@ -66,6 +67,25 @@ def widen_margin(
         if learner.scores[label] > level + NEGLIGIBLE * margin and label != truth:
             learner.move(example, label, rate * (level - learner.scores[label]) / squared_norm)
     learner.move(example, truth, rate * (level - goal) / squared_norm)
+
+
+def judge_each(
+    learner: Learner,
+    example: Example,
+    wanted: cython.uchar[::1],
+    rate: cython.double,
+    squared_norm: cython.double,
+) -> cython.void:
+    """Move each label on its own: a share of the way up to 1 if `wanted`, and else down to 0.
+
+    So a label that has never met a text's features needs no weight for them.
+    """
+    learner.steps += 1
+    label: cython.int
+    for label in range(learner.labels):
+        score: cython.double = learner.scores[label]
+        if score < 1 if wanted[label] else score > STRAY:
+            learner.move(example, label, rate * (wanted[label] - score) / squared_norm)
 
 
 @cython.ccall

@@ -14,6 +14,7 @@ import cython
 from perceptext.engine.arrays import grown, zeros
 from perceptext.engine.index import MAX_ROWS, Index
 from perceptext.engine.learner import Example, Learner
+from perceptext.engine.sparse import SparseRows
 
 if not cython.compiled:
     from perceptext.engine.pruning import bar, peaks
@@ -50,8 +51,15 @@ class Weights:
     def _get(self, cell: cython.Py_ssize_t) -> cython.int:
         raise NotImplementedError
 
-    def _set(self, cell: cython.Py_ssize_t, level: cython.int) -> cython.void:
+    def _set(self, row: cython.Py_ssize_t, label: cython.int, level: cython.int) -> cython.void:
         raise NotImplementedError
+
+    def width(self, row: cython.Py_ssize_t) -> cython.Py_ssize_t:
+        """Return for how many labels a row has cells."""
+        return self.labels
+
+    def label_at(self, row: cython.Py_ssize_t, at: cython.Py_ssize_t) -> cython.int:
+        return at
 
     def _fill(self, masks: cython.uchar[::1], levels: memoryview) -> bool:
         raise NotImplementedError
@@ -69,11 +77,11 @@ class Weights:
         """Round the averaged weights to integers within ±`levels`, in units of `finest` or more.
 
         Features are dropped if all their weights round to zero or are smaller than `least`, and
-        the lightest also where there are over `most`.
+        the lightest also where there are over `most`. Sparse rows lose every weight below `least`.
         """
         sizes: cython.double[::1] = peaks(learner, index.size, False)
         row: cython.int
-        label: cython.Py_ssize_t
+        at: cython.Py_ssize_t
         top: cython.double = 0
         for row in range(index.size):
             top = max(top, sizes[row])
@@ -84,20 +92,23 @@ class Weights:
             if sizes[row] >= least:
                 kept.add(index.key(row))
         weights: Weights = cls(kept, learner.labels, unit)
-        start: cython.Py_ssize_t = 0
+        place: cython.Py_ssize_t = 0
+        faint: cython.double = unit / 2 if learner.sparse is None else least
         for row in range(1, index.size):
-            if sizes[row] >= least:
-                start += weights.stride
-                for label in range(learner.labels):
-                    weights._set(start + label, _nearest(learner.mean(row, label) / unit))
+            place += sizes[row] >= least
+            for at in range(learner.width(row) if sizes[row] >= least else 0):
+                mean: cython.double = learner.mean_at(row, at)
+                if abs(mean) >= faint:
+                    weights._set(place, learner.label_at(row, at), _nearest(mean / unit))
         return weights  # type: ignore[return-value]
 
     def copy_to(self, learner: Learner) -> None:
         """Put these weights in a new learner that has at least as many rows and labels."""
         row: cython.Py_ssize_t
-        label: cython.Py_ssize_t
+        at: cython.Py_ssize_t
         for row in range(self.index.size):
-            for label in range(self.labels):
+            for at in range(self.width(row)):
+                label: cython.int = self.label_at(row, at)
                 if self.level(row, label):
                     learner.put(row, label, self.level(row, label) * self.unit)
 
@@ -129,9 +140,12 @@ class Weights:
         unit = stored.array("unit", "d", 1)[0]
         stored.require(1e-30 < unit < 1e30, "the unit of the weights")
         weights = cls(Index.read(stored), labels, unit)
-        masks = stored.array("masks", "B", (weights.index.size - 1) * ((labels + 7) // 8))
-        stored.require(weights._fill(masks, stored.array("weights", cls.CODE)), "the weights")
+        weights._restore(stored, stored.array("weights", cls.CODE))
         return weights
+
+    def _restore(self, stored: ModelFile, levels: memoryview) -> None:
+        masks = stored.array("masks", "B", (self.index.size - 1) * ((self.labels + 7) // 8))
+        stored.require(self._fill(masks, levels), "the weights")
 
 
 class ByteWeights(Weights):
@@ -196,8 +210,8 @@ class ByteWeights(Weights):
         """Set a cell of weights that are not yet in use, as nearly as it allows."""
         self._cells[row * self.stride + label] = _nearest(max(-127.0, min(level, 127.0)))
 
-    def _set(self, cell: cython.Py_ssize_t, level: cython.int) -> cython.void:
-        self._cells[cell] = level
+    def _set(self, row: cython.Py_ssize_t, label: cython.int, level: cython.int) -> cython.void:
+        self._cells[row * self.stride + label] = level
 
     def _fill(self, masks: cython.uchar[::1], levels: memoryview) -> bool:
         small: cython.schar[::1] = levels
@@ -267,12 +281,18 @@ class ShortWeights(Weights):
     def _get(self, cell: cython.Py_ssize_t) -> cython.int:
         return self._cells[cell]
 
-    def _set(self, cell: cython.Py_ssize_t, level: cython.int) -> cython.void:
-        self._cells[cell] = level
+    def _set(self, row: cython.Py_ssize_t, label: cython.int, level: cython.int) -> cython.void:
+        self._cells[row * self.stride + label] = level
 
     def _fill(self, masks: cython.uchar[::1], levels: memoryview) -> bool:
         large: cython.short[::1] = levels
         return _unpack(self, self._cells, masks, large)
+
+    def copy(self) -> ShortWeights:
+        """Return the same weights with an index of their own. Dense only."""
+        copy: ShortWeights = ShortWeights(Index.of(self.index.keys()), self.labels, self.unit)
+        copy.rows(0, self.index.size)[:] = self.rows(0, self.index.size)
+        return copy
 
     def rows(self, start: int, stop: int) -> memoryview:
         """Return the cells of some rows, padding included, to read or to write."""
@@ -319,8 +339,18 @@ class ShortWeights(Weights):
         self, row: cython.Py_ssize_t, label: cython.Py_ssize_t, change: cython.double
     ) -> cython.void:
         """Change a weight, as nearly as its integer allows."""
-        units: cython.double = self._cells[row * self.stride + label] + change / self.unit
-        self._cells[row * self.stride + label] = _nearest(max(-32767.0, min(units, 32767.0)))
+        units: cython.double = self.level(row, label) + change / self.unit
+        self._set(row, label, _nearest(max(-32767.0, min(units, 32767.0))))
+
+    def add_row(
+        self, row: cython.Py_ssize_t, changes: cython.double[::1], scale: cython.double
+    ) -> cython.void:
+        """Add `scale` times the first `stride` changes to a row, and use them up. Dense only."""
+        label: cython.Py_ssize_t
+        scale /= self.unit
+        for label in range(self.stride):
+            changes[label] = scale * changes[label] + self._cells[row * self.stride + label]
+        self.put_row(row, changes, 1)
 
     def put_row(
         self, row: cython.Py_ssize_t, weights: cython.double[::1], scale: cython.double
@@ -332,6 +362,63 @@ class ShortWeights(Weights):
             # With the offset, cutting off the fraction rounds to the nearest, without a branch.
             units: cython.double = min(max(scale * weights[label] + 32768.5, 1.0), 65535.0)
             self._cells[start + label] = cython.cast(cython.int, units) - 32768
+
+
+class SparseWeights(ShortWeights):
+    """The same for thousands of labels, with only the weights that are not zero."""
+
+    def __init__(self, index: Index, labels: cython.Py_ssize_t, unit: cython.double) -> None:
+        Weights.__init__(self, index, labels, unit)
+        self._rows = SparseRows(False)
+        self._rows.reserve(index.size)
+
+    def level(self, row: cython.Py_ssize_t, label: cython.Py_ssize_t) -> cython.int:
+        return cython.cast(cython.int, self._rows.values[self._rows.find(row, label)])
+
+    def _set(self, row: cython.Py_ssize_t, label: cython.int, level: cython.int) -> cython.void:
+        cell: cython.Py_ssize_t = self._rows.place(row, label)
+        self._rows.values[cell] = level if cell else 0
+
+    def width(self, row: cython.Py_ssize_t) -> cython.Py_ssize_t:
+        return self._rows.sizes[row]
+
+    def label_at(self, row: cython.Py_ssize_t, at: cython.Py_ssize_t) -> cython.int:
+        return self._rows.labels[self._rows.starts[row] + at]
+
+    def score(self, example: Example, scores: cython.double[::1]) -> cython.void:
+        at: cython.Py_ssize_t
+        for at in range(self.stride):
+            scores[at] = 0
+        for at in range(example.size):
+            self._rows.add_row(example.rows[at], example.values[at], scores)
+
+    def reserve(self, rows: cython.Py_ssize_t, labels: cython.Py_ssize_t) -> None:
+        self._rows.reserve(rows)
+        self.stride = max(self.stride, _stride(labels))
+        self.labels = max(self.labels, labels)
+
+    def arrays(self) -> dict[str, Any]:
+        if self._rows.starved:
+            raise MemoryError
+        arrays = self._rows.arrays(self.index.size)
+        values: cython.float[::1] = arrays.pop("live")
+        levels: cython.short[::1] = zeros("h", len(values))
+        at: cython.Py_ssize_t
+        for at in range(len(values)):
+            levels[at] = cython.cast(cython.short, values[at])
+        del arrays["lags"]
+        return arrays | {
+            "keys": self.index.keys(),
+            "weights": levels,
+            "unit": array("d", [self.unit]),
+        }
+
+    def _restore(self, stored: ModelFile, levels: memoryview) -> None:
+        self._rows.restore(stored, self.index.size, self.labels, array("f", levels))
+
+
+def short_weights(sparse: object) -> type[ShortWeights]:
+    return SparseWeights if sparse else ShortWeights
 
 
 @cython.cfunc

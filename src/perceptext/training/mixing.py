@@ -10,9 +10,9 @@ import cython
 from perceptext.engine import modelfile
 from perceptext.engine.arrays import zeros
 from perceptext.engine.index import Index
-from perceptext.engine.learner import Example, Learner
+from perceptext.engine.learner import Learner
 from perceptext.engine.pruning import bar
-from perceptext.engine.weights import ShortWeights
+from perceptext.engine.weights import ShortWeights, short_weights
 from perceptext.training.task import Trainer
 
 _LEVELS = 32767
@@ -40,14 +40,15 @@ def pack_changes(trainer: Trainer, start: bytes) -> bytes:
     A feature that the trainer has dropped counts as unchanged.
     """
     learner: Learner = trainer.learner
-    changes: Learner = Learner(trainer.index.size, learner.labels, averaged=False)
+    changes: Learner = _plain(learner, trainer.index.size)
     weights: ShortWeights = _unpack(trainer, start)
     _put(weights, _rows(trainer, weights, 0), changes, -1)
     row: cython.Py_ssize_t
-    label: cython.Py_ssize_t
+    at: cython.Py_ssize_t
     for row in range(trainer.index.size):
-        for label in range(learner.labels):
-            changes.put(row, label, learner.weight(row, label) + changes.weight(row, label))
+        for at in range(learner.width(row)):
+            label: cython.int = learner.label_at(row, at)
+            changes.add(row, label, learner.weight(row, label))
     return _pack(trainer.index, changes)
 
 
@@ -58,9 +59,10 @@ def mix(trainer: Trainer, shards: list[bytes], steps: cython.int) -> None:
     """
     learner: Learner = trainer.learner
     index: Index = trainer.index
-    sums: Learner = Learner(0, learner.labels, averaged=False)
-    voters: Learner = Learner(0, learner.labels, averaged=False)
+    sums: Learner = _plain(learner, index.size)
+    voters: Learner = _plain(learner, index.size)
     row: cython.int
+    at: cython.Py_ssize_t
     label: cython.int
     for done, packed in enumerate(shards):
         weights: ShortWeights = _unpack(trainer, packed)
@@ -69,29 +71,34 @@ def mix(trainer: Trainer, shards: list[bytes], steps: cython.int) -> None:
         sums.reserve(index.size, 0)
         voters.reserve(index.size, 0)
         for row in range(1, weights.index.size):
-            for label in range(weights.labels if rows[row] else 0):
+            for at in range(weights.width(row) if rows[row] else 0):
+                label = weights.label_at(row, at)
                 change: cython.double = weights.level(row, label) * weights.unit
                 if change:
-                    sums.put(rows[row], label, sums.weight(rows[row], label) + change)
-                    voters.put(rows[row], label, voters.weight(rows[row], label) + 1)
-    example: Example = Example()
-    for label in range(learner.labels):
-        example.clear()
-        for row in range(1, index.size):
+                    sums.add(rows[row], label, change)
+                    voters.add(rows[row], label, 1)
+    for row in range(1, index.size):
+        for at in range(voters.width(row)):
+            label = voters.label_at(row, at)
             if voters.weight(row, label):
-                example.add(row, sums.weight(row, label) * 2 / (voters.weight(row, label) + 1))
-        learner.move(example, label, 1)
+                learner.add(
+                    row, label, sums.weight(row, label) * 2 / (voters.weight(row, label) + 1)
+                )
     learner.steps += steps
 
 
+def _plain(like: Learner, rows: int) -> Learner:
+    return Learner(rows, like.labels, averaged=False, sparse=like.sparse is not None)
+
+
 def _pack(index: Index, learner: Learner) -> bytes:
-    return modelfile.pack("checkpoint", {}, ShortWeights.freeze(index, learner, _LEVELS).arrays())
+    weights = short_weights(learner.sparse).freeze(index, learner, _LEVELS)
+    return modelfile.pack("checkpoint", {}, weights.arrays())
 
 
 def _unpack(trainer: Trainer, packed: bytes) -> ShortWeights:
-    return ShortWeights.read(
-        modelfile.ModelFile(packed, "A shard's weights"), trainer.learner.labels
-    )
+    stored = modelfile.ModelFile(packed, "A shard's weights")
+    return short_weights(trainer.learner.sparse).read(stored, trainer.learner.labels)
 
 
 def _rows(trainer: Trainer, weights: ShortWeights, most: int) -> cython.int[::1]:
@@ -100,11 +107,11 @@ def _rows(trainer: Trainer, weights: ShortWeights, most: int) -> cython.int[::1]
     rows: cython.int[::1] = zeros("i", weights.index.size)
     sizes: cython.double[::1] = zeros("d", weights.index.size)
     row: cython.int
-    label: cython.Py_ssize_t
+    at: cython.Py_ssize_t
     for row in range(1, weights.index.size):
         rows[row] = index.find(weights.index.key(row))
-        for label in range(0 if rows[row] else weights.labels):
-            sizes[row] = max(sizes[row], abs(weights.level(row, label)))
+        for at in range(0 if rows[row] else weights.width(row)):
+            sizes[row] = max(sizes[row], abs(weights.level(row, weights.label_at(row, at))))
     level: cython.double = bar(sizes, max(most, 0))
     for row in range(1, weights.index.size):
         if sizes[row] > level:
@@ -117,7 +124,8 @@ def _put(
     weights: ShortWeights, rows: cython.int[::1], learner: Learner, sign: cython.double
 ) -> None:
     row: cython.Py_ssize_t
-    label: cython.Py_ssize_t
+    at: cython.Py_ssize_t
     for row in range(1, weights.index.size):
-        for label in range(weights.labels if rows[row] else 0):
+        for at in range(weights.width(row) if rows[row] else 0):
+            label: cython.int = weights.label_at(row, at)
             learner.put(rows[row], label, sign * weights.level(row, label) * weights.unit)
