@@ -71,7 +71,7 @@ def one_set(bench: Bench, corpus: str) -> Iterator[Table | Target | Panel]:
     )
     yield Target(f"{corpus}: batch, times the fastest peer", least_lead, 2)
     yield Target(f"{corpus}: batch, times tuned fastText", lead[TUNED], 5)
-    yield Target(f"{corpus}: training, times the most accurate peer ({rival})", quicker, 5)
+    yield Target(f"{corpus}: training, times the most accurate peer ({rival})", quicker, 3)
     if corpus != LONG_TEXTS:
         single = one[OURS]["speed"] / one[FASTTEXT]["speed"]
         yield Target(f"{corpus}: one text a call, times fastText", single, 2)

@@ -26,6 +26,8 @@ LICENCES = {
     "MIT": "MIT",
     "CC BY-SA 4.0": "CC-BY-SA-4.0",
     "CC BY 4.0": "CC-BY-4.0",
+    "Apache 2.0](": "Apache-2.0",
+    "UNICODE LICENSE V3": "Unicode-3.0",
     "WordNet": "LicenseRef-WordNet-3.0",
 }
 

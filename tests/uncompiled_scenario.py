@@ -4,10 +4,20 @@ import hashlib
 import warnings
 from pathlib import Path
 
-from perceptext import Annotator, AveragedPerceptron, Classifier, MailFilter, Perceptron, Tagger
+from perceptext import (
+    Annotator,
+    AveragedPerceptron,
+    Classifier,
+    MailFilter,
+    MultiLabelClassifier,
+    Perceptron,
+    Tagger,
+)
+from perceptext.classifier import wordvectors
 from perceptext.cli.main import main
-from perceptext.engine import learner
+from perceptext.engine import learner, modelfile
 from perceptext.integrations.nltk import word_tokenize
+from perceptext.models import bundled_path
 
 TEXT = (
     "Dr. Zoë didn’t e-mail a@b.org—or did she?! See https://x.org/a?b=1 😀.\n\n日本語 costs $3.50"
@@ -87,11 +97,23 @@ for format in ("conllu", "jsonl", "csv"):
 main(["train", "tagger", "train.conllu", "-o", "saved.model"])
 show(Tagger.load("saved.model").tag_text("Du chats du Zoës-là"))
 
+# The interpreter would take minutes over all the words.
+stored = modelfile.load(bundled_path(wordvectors.NAME))
+sizes = {"keys": ("Q", 3000), "scales": ("f", 3000), "cells": ("b", 3000 * 4)}
+arrays = {name: stored.array(name, code)[:size] for name, (code, size) in sizes.items()}
+few = modelfile.ModelFile(modelfile.pack("word vectors", {"width": 4}, arrays), "few")
+wordvectors.english = lambda: wordvectors.WordVectors(few)
 texts = ["Win cash now", "Free prize, call now", "See you at lunch", "Lunch at noon?", TEXT]
 classifier = Classifier.train(texts, ["spam", "spam", "ham", "ham", "other"])
 show(digest(classifier), classifier.classify_many(texts), classifier.probabilities("free lunch"))
 classifier.learn("Your invoice is due", "bill")
-show(digest(classifier), classifier.explain("a free invoice"))
+show(digest(classifier), classifier.explain("a frее invoice"))
+classifier.learn_many(["Pay the bill"], ["bill"], weights=[2])
+show(digest(classifier))
+several = MultiLabelClassifier.train(
+    texts, [["spam"], range(260), ["ham"], ["ham", 3], []], epochs=2
+)
+show(digest(several), several.best_many(texts))
 
 with MailFilter("store") as mail:
     for number, text in enumerate(texts * 5):

@@ -31,11 +31,13 @@ def stored(bench: Bench, name: str, make: Callable[[], Corpus]) -> Path:
     return bench.made(f"corpora/{name}.json", lambda: json.dumps(make()).encode())
 
 
-def messages(bench: Bench, name: str, split: str) -> Path:
+def messages(bench: Bench, name: str, split: str, several: bool = False) -> Path:
     from perceptext.formats.labelled import read_labelled
 
-    path = bench.file(f"messages/{name}/{split}.csv")
-    return stored(bench, f"{name}-{split}", lambda: _unzipped(read_labelled(path)))
+    path = bench.file(f"{'multilabel' if several else 'messages'}/{name}/{split}.csv")
+    return stored(
+        bench, f"{name}-{split}", lambda: _unzipped(read_labelled(path, multi_label=several))
+    )
 
 
 def tagged(bench: Bench, name: str, split: str, column: str | None = None) -> Path:

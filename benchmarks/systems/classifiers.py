@@ -55,7 +55,7 @@ class FastText(System):
 
     def prepare(self, inputs: list, labels: list, path: str) -> tuple:
         pairs = zip(inputs, labels, strict=True)
-        lines = [f"__label__{label} {_line(text)}" for text, label in pairs]
+        lines = [f"__label__{label} {spaced(text)}" for text, label in pairs]
         random.Random(0).shuffle(lines)  # It learns in the file's order.
         with open(f"{path}.corpus", "w", encoding="utf-8") as file:
             file.writelines(lines)
@@ -72,16 +72,16 @@ class FastText(System):
         self.model = self.fasttext.load_model(path).f
 
     def one(self, text: str) -> tuple[str]:
-        return (self.model.predict(_line(text), 1, 0.0, "strict")[0][1],)
+        return (self.model.predict(spaced(text), 1, 0.0, "strict")[0][1],)
 
     def many(self, texts: list[str]) -> list:
-        return self.model.multilinePredict(list(map(_line, texts)), 1, 0.0, "strict")[0]
+        return self.model.multilinePredict(list(map(spaced, texts)), 1, 0.0, "strict")[0]
 
     def labels(self, results: list) -> list:
         return [best[0].removeprefix("__label__") for best in results]
 
 
-def _line(text: str) -> str:
+def spaced(text: str) -> str:
     """Lower the case and set punctuation apart, as fastText's tutorial advises."""
     for mark in ".!?,'/()":
         if mark in text:

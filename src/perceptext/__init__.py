@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from perceptext.annotator.results import Document as Document
     from perceptext.annotator.results import Word as Word
     from perceptext.classifier.model import Classifier as Classifier
+    from perceptext.classifier.multilabel import MultiLabelClassifier as MultiLabelClassifier
     from perceptext.errors import DataError as DataError
     from perceptext.errors import ModelFileError as ModelFileError
     from perceptext.errors import PerceptextError as PerceptextError
@@ -32,6 +33,7 @@ _HOMES = {
     "Document": "annotator.results",
     "MailFilter": "mail.filter",
     "ModelFileError": "errors",
+    "MultiLabelClassifier": "classifier.multilabel",
     "NOT_GIVEN": "text",
     "PerceptextError": "errors",
     "Perceptron": "perceptron.binary",

@@ -1,10 +1,11 @@
 from concurrent.futures import ThreadPoolExecutor
+from statistics import fmean
 from threading import Event
 
 import pytest
 
 from perceptext import Classifier, DataError
-from perceptext.classifier import online
+from perceptext.classifier import kept, online
 
 JOBS = {"jobs": "vacancy interview salary hiring applicant career"}
 
@@ -104,3 +105,48 @@ def test_threads_predict_while_another_learns(model, tickets):
 
     assert all(reader.result() <= set(model.labels) for reader in readers)
     assert model.classify(" ".join(f"w59x{n}" for n in range(50))) == 19
+
+
+def topic_batches(tickets, count):
+    words = [a + b + c for a in "bdgk" for b in "aeiou" for c in ("lm", "rt", "sp")]
+    topics = {at: " ".join(words[at::12] + words[at + 1 :: 12][:2]) for at in range(12)}
+    return sorted(zip(*tickets(count, seed=count, topics=topics), strict=True), key=lambda x: x[1])
+
+
+@pytest.mark.parametrize("cells", [kept.MOST_CELLS, 8000])
+@pytest.mark.parametrize("singly", [False, True])
+def test_labels_that_come_in_batches_stay_with_true_probabilities(
+    tickets, monkeypatch, cells, singly
+):
+    monkeypatch.setattr(kept, "MOST_CELLS", cells)
+    pairs, test = topic_batches(tickets, 600), topic_batches(tickets, 1200)
+    model = Classifier.train(pairs[:150])
+    for start in range(150, 600, 150):
+        if singly:
+            for pair in pairs[start : start + 150]:
+                model.learn(*pair)
+        else:
+            model.learn_many(pairs[start : start + 150])
+    accuracy = model.evaluate(test).accuracy
+
+    assert accuracy > Classifier.train(pairs).evaluate(test).accuracy - 0.04
+    assert fmean(model.best_many(text for text, _ in test)[1]) == pytest.approx(accuracy, abs=0.06)
+
+
+def test_a_text_that_comes_again_takes_its_new_label(tickets):
+    texts, labels = tickets(60)
+    model = Classifier.train(texts + ["odd one"] * 3, labels + ["billing"] * 3)
+    model.learn("Odd one", "delivery")
+    model.learn("odd  one", "login")
+    model.learn_many(texts, labels)
+
+    assert model.classify("odd one") == "login" and model.info()["examples"] == 61
+
+
+def test_dropping_the_examples_changes_no_answer(model, tickets, saved):
+    texts = tickets(50, seed=2)[0]
+    before, size = model.top_many(texts, 3), len(saved(model))
+    model.drop_examples()
+
+    assert model.top_many(texts, 3) == before and len(saved(model)) < size
+    assert model.info()["kept_examples"] == 0

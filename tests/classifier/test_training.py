@@ -5,6 +5,7 @@ import pytest
 
 from perceptext import Classifier, DataError, ModelFileError
 from perceptext.classifier import statistics, task
+from perceptext.classifier.features import Schema
 from perceptext.engine.modelfile import MAX_LABELS
 from perceptext.engine.random import Random
 
@@ -96,9 +97,9 @@ def test_a_sorted_stream_larger_than_memory_trains_as_well(tickets, monkeypatch)
 
 def test_statistics_stay_small_on_an_endless_vocabulary(monkeypatch):
     monkeypatch.setattr(statistics, "MOST_COUNTS", 5000)
-    counted = statistics.Statistics(fragments=False)
+    counted = statistics.Statistics(Schema.current(False))
     for start in range(0, 50_000, 500):
-        counted.add([(f"w{n} common", n % 7) for n in range(start, start + 500)])
+        counted.add([(f"w{n} common", (n % 7,), 1.0) for n in range(start, start + 500)])
 
     assert len(pickle.dumps(counted)) < 20 * 5000
 

@@ -11,6 +11,7 @@ from perceptext import (
     Annotator,
     AveragedPerceptron,
     Classifier,
+    MultiLabelClassifier,
     PerceptextError,
     Perceptron,
     Tagger,
@@ -67,6 +68,13 @@ def use_classifier(model):
     model.learn_many(["free dog"], ["other"])
 
 
+def use_several(model):
+    model.explain(TEXT)
+    model.learn(TEXT, ["new"])
+    model.best_many([TEXT, ""])
+    model.learn_many(["free dog"], [["other"]])
+
+
 def averaged():
     model = AveragedPerceptron()
     model.update("a", "b", {"f": 1, ("g", 2): 1})
@@ -87,6 +95,10 @@ KINDS = {
             (f"{word} {n:x}", word) for n in range(40) for word in TEXT.split()[:3]
         ),
         use_classifier,
+    ),
+    "several": (
+        lambda: MultiLabelClassifier.train((f"{n:x} w{n % 9}", [n, n % 9]) for n in range(260)),
+        use_several,
     ),
     "averaged": (averaged, use_averaged),
     "binary": (lambda: Perceptron([1, 2]), lambda model: model.observe([1, 1], -1)),

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from perceptext import Classifier, PerceptextError, Tagger
+from perceptext import Classifier, MultiLabelClassifier, PerceptextError, Tagger
 
 pa = pytest.importorskip("pyarrow", reason="needs the 'arrow' extra")
 arrow = pytest.importorskip("perceptext.integrations.arrow")
@@ -85,3 +85,14 @@ def test_a_missing_extra_names_the_install_command(package, extra):
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
 
     assert f'pip install ".[{extra}]"' in done.stderr
+
+
+def test_several_labels_come_as_lists(tagged_tickets):
+    texts, lists = tagged_tickets(200)
+    model = MultiLabelClassifier.train(texts, [each or ["other"] for each in lists])
+    labels, chances = model.best_many(texts)
+
+    result = arrow.classify(pa.array(["", None, *texts]).slice(1), model)
+
+    assert result.to_pydict() == {"prediction": [None, *labels], "probability": [None, *chances]}
+    assert arrow.classify(pa.array([], pa.string()), model).schema == result.schema

@@ -9,9 +9,9 @@ from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import FunctionTransformer
+from sklearn.preprocessing import FunctionTransformer, MultiLabelBinarizer
 
-from perceptext.integrations.sklearn import TextClassifier
+from perceptext.integrations.sklearn import MultiLabelTextClassifier, TextClassifier
 
 WORDS = ["parcel", "invoice", "password"]
 TEXTS = np.array([f"about {word} number {n}" for n in range(50) for word in WORDS])
@@ -65,3 +65,29 @@ def test_partial_fit_starts_from_nothing_and_takes_new_labels(size):
     assert model.classes_.tolist() == [10, 20, 30]
     assert model.predict(WORDS).tolist() == [30, 10, 20]
     assert model.predict_proba(WORDS).argmax(1).tolist() == [2, 0, 1]
+
+
+def test_weights_reach_the_model_and_every_class_keeps_its_column():
+    unweighted = TextClassifier().fit(TEXTS, LABELS, sample_weight=(LABELS != 20) * 2.0)
+    favoured = TextClassifier(class_weight={10: 1000}).fit(TEXTS, LABELS)
+
+    assert unweighted.classes_.tolist() == [10, 20, 30]
+    assert not unweighted.predict_proba(TEXTS)[:, 1].any()
+    assert favoured.predict(["about number"]).tolist() == [10]
+    assert (
+        clone(TextClassifier(class_weight="balanced")).fit(TEXTS, LABELS).score(TEXTS, LABELS) == 1
+    )
+
+
+def test_several_labels_are_a_matrix_or_lists(tagged_tickets):
+    texts, lists = tagged_tickets(300)
+    matrix = MultiLabelBinarizer(classes=["billing", "unused", "delivery", "login"]).fit_transform(
+        lists
+    )
+    estimator = MultiLabelTextClassifier().fit(texts, matrix)
+
+    assert min(cross_val_score(estimator, texts, matrix, cv=2, scoring="f1_micro")) > 0.9
+    assert ((estimator.decision_function(texts) >= 0) == estimator.predict(texts)).all()
+    assert estimator.predict_proba(texts).shape == matrix.shape
+    assert estimator.fit(texts, lists).score(texts, lists) > 0.95
+    assert estimator.predict(["refund my invoice"]) == [["billing"]]

@@ -104,3 +104,18 @@ def test_the_wrong_column_is_refused_at_once(session, column, message):
 
     with pytest.raises(PerceptextError, match=message):
         spark.classify(df, Classifier.sms_spam(), column)
+
+
+def test_several_labels_with_weights_train_and_come_as_arrays(session, tagged_tickets):
+    texts, lists = tagged_tickets(600)
+    rows = [(text, labels, 1.0) for text, labels in zip(texts, lists, strict=True)]
+    df = session.createDataFrame(
+        [*rows, ("x", ["junk"], 0.0)], "t string, y array<string>, w double"
+    )
+
+    model = spark.train_classifier(df, "t", "y", weight_column="w", partitions=2)
+    answers = spark.classify(df, model, "t").collect()
+
+    assert model.labels == ("billing", "delivery", "login")
+    assert model.evaluate(*tagged_tickets(200, seed=1)).micro_f1 > 0.95
+    assert [row.prediction for row in answers] == model.classify_many(row.t for row in answers)

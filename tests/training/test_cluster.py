@@ -79,8 +79,8 @@ def test_a_feature_that_a_shard_dropped_keeps_its_weight():
 @pytest.mark.parametrize("count", [1, 4, 16])
 def test_a_classifier_from_shards_is_as_good_and_as_honest(texts, count):
     examples = [(start + text, label) for text, label in texts(1500) for start in ("", "RE: ")]
-    shards, test = Shards(examples, count), texts(2000, seed=1)
-    model = Classifier(*train(ClassifierTask(None, 0), shards))
+    shards = Shards([(text, (label,), 1.0) for text, label in examples], count)
+    model, test = Classifier(*train(ClassifierTask(None, 0, False), shards)), texts(2000, seed=1)
     accuracy = model.evaluate(test).accuracy
 
     assert accuracy > Classifier.train(examples).evaluate(test).accuracy - 0.03

@@ -66,7 +66,7 @@ def test_what_all_texts_share_does_not_make_them_copies(texts):
     footer = " ".join(text for text, _ in texts(6, seed=2))
     model = Classifier.train((f"{text} {footer}", label) for text, label in texts(500))
 
-    assert model.held_out.count == 100
+    assert model.held_out.count == 500
 
 
 @pytest.mark.parametrize("copies", [1, 3])
@@ -99,18 +99,17 @@ def test_the_score_is_saved_as_numbers_alone(texts, sentences, tmp_path, kind):
     assert not any(mistake.text[:13].encode() in data for mistake in trained.mistakes)
 
 
-@pytest.mark.parametrize(
-    "teach", [Classifier.learn_many, lambda model, more: model.learn(*more[0])]
-)
-def test_further_training_saves_no_stale_score(texts, teach, tmp_path):
+@pytest.mark.parametrize("dropped", [False, True])
+def test_further_training_saves_no_stale_score(texts, dropped):
     model = Classifier.train(texts(500))
-    assert model.info()["held_out"]["count"] == 100
+    assert model.info()["held_out"]["count"] == 500
+    if dropped:
+        model.drop_examples()
 
-    teach(model, texts(50, seed=1))
-    model.save(tmp_path / "m")
+    model.learn_many(texts(50, seed=1))
+    saved = pickle.loads(pickle.dumps(model)).held_out
 
-    assert model.held_out.count == 100 and "held_out" not in model.info()
-    assert Classifier.load(tmp_path / "m").held_out is None
+    assert saved is None if dropped else saved.count == model.held_out.count == 550
 
 
 def test_a_file_that_is_given_twice_still_teaches_a_tagger_about_new_words():

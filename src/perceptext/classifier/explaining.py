@@ -9,6 +9,7 @@ from perceptext.classifier.scorer import Scorer
 from perceptext.classifier.terms import BIAS_KEY
 from perceptext.engine.learner import Example
 from perceptext.evaluation.explanation import Explanation, Reason
+from perceptext.text import Label
 from perceptext.text.texts import Texts
 
 Place = tuple[int, int]
@@ -16,22 +17,30 @@ Place = tuple[int, int]
 _MOST_REASONS = 20
 
 
-def explain(scorer: Scorer, text: str, _: object) -> Explanation:
-    """Share the winner's lead among the terms. A word's share includes its fragments'."""
-    (label, rival), (chance, _) = scorer.ranked([text], 2)
-    features, weights, labels = scorer.state.features, scorer.state.weights, scorer.state.labels
+def explain(scorer: Scorer, text: str, wanted: Label | None) -> Explanation:
+    """Share a label's lead among the terms. A word's share includes its fragments'.
+
+    Where labels do not compete, it is the label's whole score, and any label may be `wanted`.
+    """
+    state = scorer.state
+    features, weights, labels = state.features, state.weights, state.labels
+    numbers, chances = scorer.ranked([text], len(labels) if state.several else 2)
+    place = 0 if wanted is None else numbers.tolist().index(labels.index(wanted))
+    signs = {numbers[place]: 1} | ({} if state.several else {numbers[1]: -1})
     texts = Texts()
     texts.add(text)
 
     def lead(row: int) -> float:
-        return weights.unit * (weights.level(row, label) - weights.level(row, rival))
+        return weights.unit * sum(sign * weights.level(row, at) for at, sign in signs.items())
 
     texts = texts.composed() if features.schema.composed else texts
     reasons = _reasons(text, *_votes(Vectorizer(features), texts, lead))
-    reasons.append(Reason("(any text)", features.bias * lead(weights.index.find(BIAS_KEY))))
+    tilt = sum(signs.get(at, 0) * gain for at, gain in enumerate(state.verdicts.tilts))
+    reasons.append(Reason("(any text)", features.bias * lead(weights.index.find(BIAS_KEY)) + tilt))
     strongest = nlargest(_MOST_REASONS, reasons, key=lambda reason: abs(reason.weight))
     shown = tuple(reason for reason in strongest if reason.weight)
-    return Explanation(text, labels[label], chance, labels[rival], shown)
+    rival = None if state.several else labels[numbers[1]]
+    return Explanation(text, labels[numbers[place]], chances[place], rival, shown)
 
 
 def _votes(

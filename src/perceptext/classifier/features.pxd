@@ -21,7 +21,7 @@ cdef class Vectorizer:
     cdef readonly Terms terms
     cdef readonly Example known, fragments
     cdef readonly int[::1] entries, new_words
-    cdef readonly Py_ssize_t words, new
+    cdef readonly Py_ssize_t words, new, known_words
     cdef readonly double mass, known_mass, fragment_mass, known_fragment_mass
     cdef double _term_share, _fragment_share
     cdef int _pair_emphasis
@@ -31,6 +31,8 @@ cdef class Vectorizer:
     cdef unsigned char[::1] _counts, _listed
 
     cpdef int read(self, Texts texts, Py_ssize_t text) except -1 nogil
+    cdef int weigh(self) except -1 nogil
+    cdef double familiarity(self) noexcept nogil
     cdef int _weigh_terms(self) except -1 nogil
     cdef Py_ssize_t _count(self, Py_ssize_t start, Py_ssize_t stop) noexcept nogil
     cdef int _list_words(self) except -1 nogil

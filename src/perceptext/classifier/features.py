@@ -7,7 +7,8 @@ once, and they are measured as if no other word shared them. That makes a word's
 of their own, whose scores can be worked out once and kept.
 
 A part's squared length before scaling is its mass. Unknown features add to the mass, so a text
-that is mostly new gets low scores.
+that is mostly new gets low scores. A word that is only borrowed from the word vectors has weights,
+but counts as unknown: its importance is stored as 0.
 """
 
 from __future__ import annotations
@@ -41,20 +42,22 @@ class Schema(NamedTuple):
 
     fragments: bool
     composed: bool  # Whether texts are read in NFC.
+    unmasked: bool  # Whether look-alikes are read as the letters that they stand for.
     term_share: float  # Of the squared length.
     fragment_share: float
     bias: float
     pair_emphasis: int  # In sixteenths.
     familiar: float  # A text of which this share is known is trusted in full.
+    vector_scale: float  # For the word vectors in training. Answers never depend on it.
 
     @staticmethod
     def version_1(fragments: bool) -> Schema:
         """Files of that version have no schema, so this must never change."""
-        return Schema(fragments, False, 0.6, 0.4, 0.1, 16 if fragments else 11, 0.3)
+        return Schema(fragments, False, False, 0.6, 0.4, 0.1, 16 if fragments else 11, 0.3, 0.0)
 
     @staticmethod
     def current(fragments: bool) -> Schema:
-        return Schema.version_1(fragments)._replace(composed=True)
+        return Schema.version_1(fragments)._replace(composed=True, unmasked=True, familiar=0.2)
 
     @staticmethod
     def read(stored: ModelFile) -> Schema:
@@ -63,7 +66,7 @@ class Schema(NamedTuple):
         schema = Schema(**stored.record("schema", Schema.current(True)._asdict()))
         shares = schema.term_share, schema.fragment_share, schema.bias, schema.familiar
         sound = all(1e-6 < share <= 1 for share in shares) and 0 < schema.pair_emphasis <= 16
-        stored.require(sound, "the schema")
+        stored.require(sound and 0 <= schema.vector_scale < 1e6, "the schema")
         return schema
 
 
@@ -82,12 +85,25 @@ class Features:
         return features
 
     def admit(self, key: cython.ulonglong, importance: cython.int) -> cython.int:
-        """Return the key's row, giving it one, and that importance, if it is new."""
+        """Return the key's row, giving it one, and that importance, if it is new.
+
+        A borrowed word keeps the importance that its weights were made for.
+        """
         size: cython.int = self.index.size
         if size >= len(self.importances):
             self.importances = grown(self.importances, size + 1)
         self.importances[size] = importance
-        return self.index.add(key)
+        row: cython.int = self.index.add(key)
+        if importance and not self.importances[row]:
+            self.importances[row] = self.importances[0]
+        return row
+
+    def borrowed(self) -> int:
+        return memoryview(self.importances)[: self.index.size].tobytes().count(0)
+
+    def changed(self, **changes: Any) -> Features:
+        """Return the same features, under a schema with these changes."""
+        return Features(self.index, self.importances, self.schema._replace(**changes))
 
     def copy(self) -> Features:
         return _unpickled(*self.__reduce__()[1])
@@ -118,7 +134,7 @@ class Vectorizer:
     """
 
     def __init__(self, features: Features, capacity: cython.int = 2**31 - 1) -> None:
-        self.features, self.terms = features, Terms()
+        self.features, self.terms = features, Terms(features.schema.unmasked)
         self._term_share, self._pair_emphasis = (
             features.schema.term_share,
             features.schema.pair_emphasis,
@@ -152,6 +168,10 @@ class Vectorizer:
     def read(self, texts: Texts, text: cython.Py_ssize_t) -> cython.int:
         """Put the text's known terms in `known`, each once, and list its words."""
         self.terms.read(texts, text)
+        return self.weigh()
+
+    def weigh(self) -> cython.int:
+        """Do the same for what `terms` has read. The first `known_words` of `known` are words."""
         self._weigh_terms()
         return self._list_words()
 
@@ -164,20 +184,23 @@ class Vectorizer:
         self.known.size = 0
         unknown: cython.longlong = 256 * self._count(0, self.terms.words)
         words: cython.Py_ssize_t = self.known.size
+        self.known_words = words
         pair: cython.int = self._pair_emphasis
         unknown += pair * pair * self._count(self.terms.words, self.terms.size)
         mass: cython.longlong = 0
+        borrowed: cython.longlong = 0
+        usual: cython.int = self.features.importances[0]
         at: cython.Py_ssize_t
         for at in range(self.known.size):
             row: cython.int = self.known.rows[at]
             emphasis: cython.int = EMPHASES[self._counts[row]] * (16 if at < words else pair)
-            value: cython.int = emphasis * self.features.importances[row] + 128 >> 8
+            own: cython.int = self.features.importances[row]
+            value: cython.int = emphasis * (own + usual * (own == 0)) + 128 >> 8
             self.known.values[at], self._counts[row] = value, 0
             mass += value * value
-        self.known_mass = mass
-        self.mass = mass + (
-            unknown * self.features.importances[0] * self.features.importances[0] >> 8
-        )
+            borrowed += value * value * (own == 0)
+        self.known_mass = mass - borrowed
+        self.mass = mass + (unknown * usual * usual >> 8)
         return 0
 
     def _count(self, start: cython.Py_ssize_t, stop: cython.Py_ssize_t) -> cython.Py_ssize_t:
@@ -250,6 +273,12 @@ class Vectorizer:
             mass += self.masses[2 * self.entries[at]]
             known_mass += self.masses[2 * self.entries[at] + 1]
         self.fragment_mass, self.known_fragment_mass = mass, known_mass
+
+    def familiarity(self) -> cython.double:
+        """Return the share of the text's squared length that is in features that were learned."""
+        terms: cython.double = self.term_scale()
+        fragments: cython.double = self.fragment_scale()
+        return terms * terms * self.known_mass + fragments * fragments * self.known_fragment_mass
 
     def term_scale(self) -> cython.double:
         return sqrt(self._term_share / self.mass) if self.mass else 0

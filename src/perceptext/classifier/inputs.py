@@ -1,6 +1,6 @@
 """Check the texts and labels that callers give, whatever container they come in."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice, zip_longest
 from typing import Any, TypeAlias
 
@@ -10,15 +10,19 @@ from perceptext.classifier.terms import MAX_CHARACTERS
 from perceptext.engine.modelfile import MAX_LABELS
 from perceptext.errors import DataError, InputTypeError
 from perceptext.text import Label
-from perceptext.text.texts import Texts
 
 Example: TypeAlias = tuple[str, Label]
+Labels: TypeAlias = tuple[Label, ...]
+Lesson: TypeAlias = tuple[Any, Labels, float]  # A text or a bag, its labels, and its weight.
 
+NO_EXAMPLES = "There are no examples to learn from. Give some texts with their labels."
 _ROWS_AT_ONCE = 4096
 _CHARACTERS_AT_ONCE = 1 << 18
 _ENDED = object()
 # Written out in the call, these would make Cython miss a Ctrl-C within `Mapping`'s check.
 _NOT_COLUMNS = str, bytes, Mapping
+_LISTS = list, tuple, set, frozenset
+_HEAVIEST = 1e30
 
 
 def rows(values: object, name: str) -> Iterator[object]:
@@ -63,18 +67,50 @@ def checked_label(label: Any, row: object = None) -> Label:
             label = label.item()
         if isinstance(label, int) or (isinstance(label, float) and label.is_integer()):
             return label if isinstance(label, bool) else int(label)
+        several = " For several, use MultiLabelClassifier." if isinstance(label, _LISTS) else ""
         raise InputTypeError(
             f"The label{_place(row)} is {_kind(label)}. "
-            "Give each text one label: a string, a whole number or a boolean."
+            f"Give each text one label: a string, a whole number or a boolean.{several}"
         )
     raise DataError(f"The label{_place(row)} is missing ({label!r}). Fill it in or leave it out.")
 
 
-def examples(texts: object, labels: object) -> Iterator[Example]:
+def one_label(label: object, row: object = None) -> Labels:
+    return (checked_label(label, row),)
+
+
+def label_set(labels: Any, row: object = None) -> Labels:
+    """Return a list of labels, or another collection of them, sorted and without repeats."""
+    if isinstance(labels, _NOT_COLUMNS) or not isinstance(labels, Iterable):
+        raise InputTypeError(
+            f"The labels{_place(row)} are {_kind(labels)}. Give each text a list of labels, "
+            "which may be empty or hold just one."
+        )
+    return tuple(sorted({checked_label(label, row) for label in labels}, key=label_order))
+
+
+def examples(
+    texts: object, labels: object, check: Callable[..., Any] = checked_label
+) -> Iterator[tuple[str, Any]]:
     """Yield checked pairs, from two columns that are read in step, or else from pairs."""
-    pairs = _as_pairs(texts) if labels is None else _in_step(texts, labels)
+    pairs = _as_pairs(texts) if labels is None else _in_step(rows(texts, "texts"), labels, "label")
     for row, (text, label) in enumerate(pairs):
-        yield checked_text(text, row), checked_label(label, row)
+        yield checked_text(text, row), check(label, row)
+
+
+def lessons(
+    pairs: Iterator[tuple[str, Labels]], weights: object, placed: bool = True
+) -> Iterator[Lesson]:
+    """Give checked examples their weights. One of weight 0 is left out."""
+    if weights is None:
+        yield from ((text, labels, 1.0) for text, labels in pairs)
+        return
+    for row, (pair, weight) in enumerate(_in_step(pairs, weights, "weight")):
+        if not hasattr(weight, "__float__") or not 0 <= float(weight) < _HEAVIEST:
+            place = _place(row if placed else None)
+            raise DataError(f"The weight{place} is {weight!r}. Give a number from 0 up.")
+        if weight:
+            yield pair[0], pair[1], float(weight)
 
 
 def _as_pairs(values: object) -> Iterator[Sequence[object]]:
@@ -87,13 +123,12 @@ def _as_pairs(values: object) -> Iterator[Sequence[object]]:
         yield pair
 
 
-def _in_step(texts: object, labels: object) -> Iterator[tuple[object, object]]:
-    pairs = zip_longest(rows(texts, "texts"), rows(labels, "labels"), fillvalue=_ENDED)
-    for row, pair in enumerate(pairs):
+def _in_step(texts: Iterator[object], others: object, name: str) -> Iterator[tuple[Any, Any]]:
+    for row, pair in enumerate(zip_longest(texts, rows(others, f"{name}s"), fillvalue=_ENDED)):
         if pair[0] is _ENDED or pair[1] is _ENDED:
-            short, long = ("texts", "labels") if pair[0] is _ENDED else ("labels", "texts")
+            short, long = ("texts", f"{name}s") if pair[0] is _ENDED else (f"{name}s", "texts")
             raise DataError(
-                f"There are {row:,} {short}, but more {long}. Give one label for each text."
+                f"There are {row:,} {short}, but more {long}. Give one {name} for each text."
             )
         yield pair
 
@@ -118,16 +153,6 @@ def batched(values: object) -> Iterator[list[str]]:
     while batch := _next_batch(column, row):
         row += len(batch)
         yield batch
-
-
-def packed(values: object) -> Iterator[Texts]:
-    """Yield one `Texts` again and again, filled with each batch in turn."""
-    texts: Texts = Texts()
-    for batch in batched(values):
-        texts.clear()
-        for text in batch:
-            texts.add(text)
-        yield texts
 
 
 @cython.cfunc

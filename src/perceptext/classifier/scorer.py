@@ -30,12 +30,16 @@ class Scorer(Worker):
     """One thread's scratch space, and its cache of the scores of each word's fragments.
 
     The cache starts warm, as training left it, so that a new process or thread is quick at once.
-    A batch is a list of checked texts, or for `ranked` the bytes and offsets of a column in UTF-8.
+    A batch is a list of checked texts or bags, or the bytes and offsets of a column in UTF-8.
     """
 
     def __init__(self, state: ClassifierState) -> None:
         self.state, self._labels = state, state.labels
-        self._weights, self._curve, self._schema = state.weights, state.curve, state.features.schema
+        self._weights, self._curve, self._schema = (
+            state.weights,
+            state.verdicts.curve,
+            state.features.schema,
+        )
         self._composing, self._familiar = self._schema.composed, self._schema.familiar
         self._texts, self._words = Texts(), Example()
         self._texts.reserve(1024, SLICE + SLICE // 4)
@@ -55,8 +59,12 @@ class Scorer(Worker):
         self._weigh_bias()
 
     def _weigh_bias(self) -> None:
-        row = self._weights.index.find(BIAS)
-        self._bias = array("d", [self._schema.bias * x for x in self._weights.rows(row, row + 1)])
+        row, self._bias = self._weights.index.find(BIAS), zeros("d", self._weights.stride)
+        label: cython.Py_ssize_t
+        for label in range(self._weights.labels):
+            self._bias[label] = self._schema.bias * self._weights.level(row, label)
+        for label, tilt in enumerate(self.state.verdicts.tilts):
+            self._bias[label] += tilt / self._weights.unit
 
     def refresh(self) -> None:
         if self._cached.stride != self._weights.stride:
@@ -64,12 +72,12 @@ class Scorer(Worker):
         self._vectorizer.forget()
         self._weigh_bias()
 
-    def warm_cache(self, sample: list[str]) -> WarmCache:
+    def warm_cache(self, sample: list[Any]) -> WarmCache:
         """Return the cache as it is after the first words of a sample. It must start cold."""
         keys, most = array("Q"), WarmCache.most_words(self._weights)
         at: cython.Py_ssize_t
         for text in sample:
-            self._best(text)
+            self._read_one(text)
             for at in range(self._vectorizer.new):
                 keys.append(self._vectorizer.terms.keys[self._vectorizer.new_words[at]])
             if len(keys) >= most:
@@ -79,6 +87,13 @@ class Scorer(Worker):
         return WarmCache(
             keys[:count], masses, array("h", self._cached.rows(1, count + 1).tobytes())
         )
+
+    def familiarities(self, batch: list[Any]) -> list[float]:
+        return [self._read_one(text).familiarity() for text in batch]
+
+    def _read_one(self, text: object) -> Vectorizer:
+        self._score(self._slice([text], 0), 0)
+        return self._vectorizer
 
     def label(self, text: Any, _: object) -> Label:
         """Return the label of one text, which need not have been checked."""
@@ -93,6 +108,7 @@ class Scorer(Worker):
     def _best(self, text: str) -> cython.int:
         self._texts.clear()
         self._texts.add(text)
+        self._bagged = False
         texts: Texts = self._as_read()
         if len(text) < 4000:  # Waiting to get the GIL back could take far longer than the work.
             self._score(texts, 0)
@@ -113,9 +129,9 @@ class Scorer(Worker):
         """
         return self._ranked(batch, depth, True)
 
-    def leads(self, batch: list[str]) -> tuple[memoryview, memoryview]:
-        """Return the numbers of each text's best two labels, and their scores."""
-        return self._ranked(batch, 2, False)
+    def leads(self, batch: list[Any], depth: cython.Py_ssize_t) -> tuple[memoryview, memoryview]:
+        """Return the same with scores for probabilities."""
+        return self._ranked(batch, depth, False)
 
     def _ranked(self, batch: Any, depth: cython.Py_ssize_t, calibrated: cython.bint) -> Any:
         count: cython.Py_ssize_t = len(batch) if type(batch) is list else len(batch[1]) - 1
@@ -150,6 +166,57 @@ class Scorer(Worker):
             label: cython.int = _top(self._sums, self._weights.labels)
             numbers[at], chances[at], self._sums[label] = label, self._scores[label], -1e300
 
+    def chosen(self, batch: Any, rule: Any) -> tuple[memoryview, Any, Any]:
+        """Return the labels that reach a score, or else perhaps the best: for several labels.
+
+        Those are where each text's start, their numbers, the best first, and their probabilities.
+        """
+        cutoff: cython.double = rule[0]
+        always: cython.bint = rule[1]
+        count: cython.Py_ssize_t = len(batch) if type(batch) is list else len(batch[1]) - 1
+        result = zeros("i", count + 1)
+        bounds: cython.int[::1] = result
+        chosen: Example = Example()
+        done: cython.Py_ssize_t = 0
+        text: cython.Py_ssize_t
+        while done < count:
+            texts: Texts = self._slice(batch, done)
+            with cython.nogil:
+                for text in range(texts.count):
+                    self._score(texts, text)
+                    self._choose(chosen, cutoff, always)
+                    bounds[done + text + 1] = chosen.size
+            done += texts.count
+        size = chosen.size
+        return result, memoryview(chosen.rows)[:size], memoryview(chosen.values)[:size]
+
+    def lists(self, batch: list[str], rule: Any) -> tuple[list[list[Label]], Any]:
+        """Return each text's `chosen` labels, and all their probabilities."""
+        bounds: cython.int[::1]
+        numbers: cython.int[::1]
+        bounds, numbers, chances = self.chosen(batch, rule)
+        return [
+            [self._labels[numbers[at]] for at in range(bounds[text], bounds[text + 1])]
+            for text in range(len(batch))
+        ], chances
+
+    def _choose(self, chosen: Example, cutoff: cython.double, always: cython.bint) -> cython.int:
+        first: cython.Py_ssize_t = chosen.size
+        label: cython.int
+        at: cython.Py_ssize_t
+        for label in range(self._weights.labels):
+            if self._scores[label] >= cutoff:
+                at = chosen.size
+                chosen.add(label, 0)
+                while at > first and self._scores[chosen.rows[at - 1]] < self._scores[label]:
+                    chosen.rows[at], chosen.rows[at - 1] = chosen.rows[at - 1], label
+                    at -= 1
+        if always and chosen.size == first:
+            chosen.add(_top(self._scores, self._weights.labels), 0)
+        for at in range(first, chosen.size):
+            chosen.values[at] = self._curve.chance(self._scores[chosen.rows[at]])
+        return 0
+
     def matrix(self, batch: list[str], columns: tuple[int, bool]) -> memoryview:
         """Return a row for each text: for so many labels, their probabilities or else scores."""
         labels: cython.Py_ssize_t = columns[0]
@@ -172,11 +239,17 @@ class Scorer(Worker):
         return result
 
     def _slice(self, batch: Any, start: cython.Py_ssize_t) -> Texts:
-        """Return the next texts of a batch."""
+        """Return the next texts of a batch. A bag comes alone, and is read at once."""
         self._texts.clear()
-        if type(batch) is list:
-            strings: list[str] = batch
+        self._bagged = type(batch) is list and type(batch[start]) is bytes
+        if self._bagged:
+            self._vectorizer.terms.take(batch[start])
+            self._texts.add("")
+        elif type(batch) is list:
+            strings: list[Any] = batch
             while start < len(strings) and self._texts.bounds[self._texts.count] < SLICE:
+                if type(strings[start]) is bytes:
+                    break
                 self._texts.add(strings[start])
                 start += 1
         else:
@@ -188,17 +261,15 @@ class Scorer(Worker):
 
     def _score(self, texts: Texts, text: cython.Py_ssize_t) -> cython.int:
         """Set `_scores`, shrunk by how little of the text is familiar, so nonsense is unsure."""
-        self._vectorizer.read(texts, text)
+        if not self._bagged:
+            self._vectorizer.terms.read(texts, text)
+        self._vectorizer.weigh()
         self._weights.score(self._vectorizer.known, self._scores)
         self._score_words(texts)
         terms: cython.double = self._vectorizer.term_scale()
-        fragments: cython.double = self._vectorizer.fragment_scale()
-        scale: cython.double = self._weights.unit * _trust(
-            self._familiar,
-            terms * terms * self._vectorizer.known_mass
-            + fragments * fragments * self._vectorizer.known_fragment_mass,
-        )
-        fragments *= WORD_UNIT
+        fragments: cython.double = self._vectorizer.fragment_scale() * WORD_UNIT
+        known: cython.double = self._vectorizer.familiarity()
+        scale: cython.double = self._weights.unit * _trust(self._familiar, known)
         label: cython.Py_ssize_t
         for label in range(self._weights.stride):
             self._scores[label] = scale * (

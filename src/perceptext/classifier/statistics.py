@@ -2,21 +2,25 @@
 
 A feature's importance is its inverse document frequency, times the root of how much it tells about
 the label: the divergence of its labels from those of the corpus, shrunk where it is rare.
+
+Copies of an example count once, or its rare words would seem common. One with several labels counts
+for each of them.
 """
 
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import Any
 
 import cython
 
-from perceptext.classifier.features import Features
-from perceptext.classifier.inputs import Example, label_order, packed
+from perceptext.classifier.features import Features, Schema
+from perceptext.classifier.inputs import Labels, Lesson, label_order
 from perceptext.classifier.terms import Terms
 from perceptext.engine.arrays import grown, zeros
 from perceptext.engine.index import Index
-from perceptext.text import Label
+from perceptext.engine.sparse import MOST_DENSE_LABELS
 from perceptext.text.texts import Texts
 
 if not cython.compiled:
@@ -27,17 +31,14 @@ if not cython.compiled:
 MOST_COUNTS = 1 << 21  # Over all labels. With more, the rarest features are forgotten.
 _MANY_FEATURES = 1 << 17  # From here on, a feature must be seen twice, or with a rare label.
 _RARE_LABEL = 20  # Texts.
+_TEXTS_AT_ONCE = 256
 TOP_COUNT = cython.declare(cython.Py_ssize_t, 0x3FFF)  # Higher counts rank as equal.
 
 
 def most_features(labels: int) -> int:
     """Return how many features fit in the memory for training, where a weight takes 12 bytes."""
-    return min(1 << 20, (1 << 24 if labels <= 256 else 1 << 25) // labels)
-
-
-def new_importance(texts: int, labels: int) -> int:
-    """Return the importance of a feature that is seen once, with a label of average frequency."""
-    return _importance(1, log(labels), texts)
+    dense = min(max((1 << 24) // labels, 1 << 17), 1 << 20)
+    return dense if labels <= MOST_DENSE_LABELS else 1 << 20
 
 
 @cython.cfunc
@@ -105,14 +106,12 @@ class Counts:
             kept.add(self.index.key(row), self.counts[row])
         return kept
 
-    def add_texts(self, texts: Texts, fragments: cython.bint) -> None:
+    def add_texts(self, given: list[Any], fragments: cython.bint, terms: Terms) -> None:
         """Count each feature once in each text that has it."""
-        terms: Terms = Terms()
-        text: cython.Py_ssize_t
         word: cython.Py_ssize_t
-        for text in range(texts.count):
+        for text in given:
             self.texts = self.texts % 0x7FFFFFFF + 1
-            terms.read(texts, text)
+            texts: Texts = terms.take(text)
             self._add_once(terms.keys, terms.size)
             for word in range(min(terms.words, SPLIT_WORDS) if fragments else 0):
                 self._add_once(terms.fragments, terms.split_word(texts, word))
@@ -150,29 +149,43 @@ class Counts:
 
 
 class Statistics:
-    """How many texts have each label, and each feature with it. They pickle and `merge`."""
+    """How many texts have each label, and each feature with it. They pickle and `merge`.
 
-    def __init__(self, fragments: bool) -> None:
-        self.fragments = fragments
-        self.labels: Counter[Label] = Counter()
-        self._counts: dict[Label, Counts] = defaultdict(Counts)
+    A label is in a tuple of its own here, and the empty tuple is for texts that have none.
+    """
+
+    def __init__(self, schema: Schema) -> None:
+        self._schema = schema
+        self.labels: Counter[Labels] = Counter()
+        self.weights: Counter[Labels] = Counter()  # Of each label's examples, copies too.
+        self.trial: Counter[Any] = Counter()  # What `sharing.trial` found.
+        self._counts: dict[Labels, Counts] = defaultdict(Counts)
         self._size = 0
 
-    def add(self, examples: list[Example]) -> None:
-        groups = defaultdict(list)  # One label's counts at a time stay in the processor's cache.
-        for text, label in examples:
-            groups[label].append(text)
-        for label, group in groups.items():
+    def add(self, lessons: list[Lesson]) -> None:
+        groups: Any = defaultdict(dict)
+        weights: Any = defaultdict(float)
+        for text, labels, weight in lessons:
+            for label in (labels,) if len(labels) < 2 else zip(labels):
+                groups[label][text] = None
+                weights[label] += weight
+        self.weights.update(weights)
+        terms = Terms(self._schema.unmasked)
+        for label, group in groups.items():  # One label's counts stay in the processor's cache.
             self.labels[label] += len(group)
-            for texts in packed(group):
-                self._change(label, Counts.add_texts, texts, self.fragments)
+            texts = list(group)
+            for start in range(0, len(texts), _TEXTS_AT_ONCE):
+                some = texts[start : start + _TEXTS_AT_ONCE]
+                self._change(label, Counts.add_texts, some, self._schema.fragments, terms)
 
     def merge(self, other: Statistics) -> None:
         self.labels.update(other.labels)
+        self.weights.update(other.weights)
+        self.trial.update(other.trial)
         for label, counts in other._counts.items():
             self._change(label, Counts.merge, counts)
 
-    def _change(self, label: Label, method: Callable[..., None], *arguments: object) -> None:
+    def _change(self, label: Labels, method: Callable[..., None], *arguments: object) -> None:
         self._size -= len(self._counts[label])
         method(self._counts[label], *arguments)
         self._size += len(self._counts[label])
@@ -190,24 +203,31 @@ class Statistics:
             room -= len(self._counts[label])
         self._size = MOST_COUNTS // 2 - room
 
-    def extend(self, features: Features, room: int, texts: int, labels: int) -> None:
-        """Add up to `room` of these features to a model of that many texts and labels in all."""
+    def extend(
+        self, features: Features, room: int, sizes: Mapping[Labels, int], unseen: int = 0
+    ) -> None:
+        """Add up to `room` of these features to a model whose labels have so many texts in all.
+
+        It has also learned some `unseen` ones, whose labels are not counted.
+        """
+        texts = sum(sizes.values())
         totals: Counts = Counts(self._size)
         evidence: cython.double[::1] = zeros("d", self._size + 1)
         favoured: cython.uchar[::1] = zeros("B", self._size + 1)
-        for label in sorted(self._counts, key=label_order):
-            rare = self.labels[label] < _RARE_LABEL
-            _pool(totals, evidence, favoured, self._counts[label], self.labels[label] / texts, rare)
+        for label in sorted(self._counts, key=lambda labels: list(map(label_order, labels))):
+            rare = sizes[label] < _RARE_LABEL
+            _pool(totals, evidence, favoured, self._counts[label], sizes[label] / texts, rare)
         row: cython.int
         for row in range(1, totals.index.size):
             totals.counts[row] += favoured[row]
         least = 1 if len(totals) + features.index.size < _MANY_FEATURES else 2
-        corpus: cython.double = texts
+        corpus: cython.double = texts + unseen
         for row in totals.commonest(max(room, 0), least):
             count: cython.double = totals.counts[row] - favoured[row]
             divergence: cython.double = evidence[row] / count - log(count)
             features.admit(totals.index.key(row), _importance(count, divergence, corpus))
-        features.importances[0] = new_importance(texts, labels)
+        if not features.borrowed():  # As if seen once, with a label of average frequency.
+            features.importances[0] = _importance(1, log(max(len(sizes), 2)), corpus)
 
 
 def _pool(

@@ -3,11 +3,11 @@
 import math
 from collections import defaultdict
 from heapq import nlargest
-from operator import itemgetter
+from operator import itemgetter, sub
 
 import cython
 
-from perceptext.classifier.inputs import Example
+from perceptext.classifier.inputs import Lesson
 from perceptext.classifier.scorer import Scorer
 from perceptext.classifier.state import LONGEST_WORD, MOST_WORDS
 from perceptext.classifier.terms import Terms
@@ -19,10 +19,11 @@ _SAMPLE_CHARACTERS = 50_000  # For each label.
 _TEXT_CHARACTERS = 2000
 
 
-def offer_all(scorer: Scorer, examples: list[Example]) -> None:
+def offer_all(scorer: Scorer, lessons: list[Lesson]) -> None:
     groups = defaultdict(list)
-    for text, label in examples:
-        groups[label].append(text)
+    for text, labels, _ in lessons:
+        for label in labels if type(text) is str else ():
+            groups[label].append(text)
     for number, label in enumerate(scorer.state.labels):
         offer(scorer, number, groups[label])
 
@@ -33,20 +34,24 @@ def offer(scorer: Scorer, label: int, sample: list[str]) -> None:
     A word is strong if it is common, and if alone it puts the label far ahead of all others.
     """
     strongest = scorer.state.strongest
-    counts = _count_words(strongest.get(label, {}), sample)
+    counts = _count_words(strongest.get(label, {}), sample, scorer.state.features.schema.unmasked)
     words = nlargest(_MOST_CANDIDATES, counts, key=itemgetter(1))
-    numbers, scores = scorer.leads([word for word, _ in words])
+    depth = min(len(scorer.state.labels), 2)
+    numbers, scores = scorer.leads([word for word, _ in words], depth)
+    leads = scores if depth == 1 else map(sub, scores[::2], scores[1::2])
     strengths = [
-        ((scores[2 * at] - scores[2 * at + 1]) * round(math.log(1 + count), 3), word, count)
-        for at, (word, count) in enumerate(words)
-        if numbers[2 * at] == label and scores[2 * at] > scores[2 * at + 1]
+        (lead * round(math.log(1 + count), 3), word, count)
+        for (word, count), best, lead in zip(words, numbers[::depth], leads, strict=True)
+        if best == label and lead > 0
     ]
     strongest[label] = {word: count for _, word, count in nlargest(MOST_WORDS, strengths)}
 
 
-def _count_words(known: dict[str, int], sample: list[str]) -> list[tuple[str, int]]:
+def _count_words(
+    known: dict[str, int], sample: list[str], unmasking: bool
+) -> list[tuple[str, int]]:
     """Add to `known` how often each word occurs. A word keeps its first spelling."""
-    terms: Terms = Terms()
+    terms: Terms = Terms(unmasking)
     texts: Texts = Texts()
     entries: Cache = Cache(2**31 - 1)
     words: list[str] = []

@@ -1,6 +1,7 @@
 cimport cython
 from perceptext.engine.hashing cimport ALL_BITS, FACTOR
 from perceptext.text.chars cimport DIGIT, FOLDED, INVISIBLE, LETTER, MARK, SPACE, TRAITS, UNSPACED
+from perceptext.text.disguises cimport unmask
 from perceptext.text.texts cimport Texts
 
 cdef unsigned long long BIAS
@@ -13,8 +14,14 @@ cdef class Terms:
     cdef unsigned long long[::1] _states
     cdef long long[::1] _stops
     cdef unsigned int[::1] _letters
+    cdef const unsigned long long[::1] _bag
+    cdef Texts _texts
+    cdef bint _bagged, _unmasking
+    cdef Py_ssize_t _disguised
 
     cpdef int read(self, Texts texts, Py_ssize_t text) except -1 nogil
+    cpdef Texts take(self, text)
+    cpdef unsigned long long identity(self) noexcept
     cpdef Py_ssize_t split_word(self, Texts texts, Py_ssize_t word) noexcept nogil
     cdef void _reserve(self, Py_ssize_t length) except *
     cdef void _add_pairs(self) noexcept nogil

@@ -9,6 +9,10 @@ few count again as the opening, which in a question or a request says most.
 
 A fragment is 2 or 4 characters of a word, counting a space at each end. Sizes 3 and 5 as well
 would double the work, for no gain in accuracy.
+
+A bag stands for a text of which only the keys are left. It is bytes that hold 64-bit numbers: a
+group, how many words and how many terms there are, the terms' keys, and for each word the number of
+its fragments, with where they start in the upper half. The fragments' keys come last.
 """
 
 from itertools import pairwise
@@ -30,6 +34,7 @@ if not cython.compiled:
         TRAITS,
         UNSPACED,
     )
+    from perceptext.text.disguises import unmask
 
 MAX_CHARACTERS = 1_000_000  # The rest of a text is not read.
 LIMIT = cython.declare(cython.Py_ssize_t, MAX_CHARACTERS)
@@ -38,6 +43,7 @@ SPLIT_LETTERS = cython.declare(cython.Py_ssize_t, 1000)  # Of a word, likewise.
 
 FRAGMENT_SALT = cython.declare(cython.ulonglong, 0x13198A2E03707344)
 EDGE = cython.declare(cython.ulonglong, 0xA4093822299F31D0)  # The word beyond each end of a text.
+DISGUISE = cython.declare(cython.ulonglong, 0xBE5466CF34E90C6C)  # A text with look-alikes has it.
 BIAS_KEY = 0x082EFA98EC4E6C89  # The key of the feature that every text has.
 BIAS = BIAS_KEY
 
@@ -46,24 +52,53 @@ class Terms:
     """The terms of the text last read, repeats too: `keys[:words]`, then the rest up to `size`.
 
     Methods that take `texts` need those last read. One thread uses an instance at a time.
+    If it is `unmasking`, reading gives disguised words their own letters, in place.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, unmasking: cython.bint) -> None:
+        self._unmasking = unmasking
         self.fragments = zeros("Q", 2 * (SPLIT_LETTERS + 2))
         self._letters = zeros("I", SPLIT_LETTERS + 2)
         self.size = self.words = 0
+        self._texts, self._bagged = Texts(), False
         self._reserve(256)
 
     def _reserve(self, length: cython.Py_ssize_t) -> cython.void:
-        self.keys, self._stops = zeros("Q", 3 * length), zeros("q", length)
+        self.keys, self._stops = zeros("Q", 3 * length + 1), zeros("q", length)
         self._states = zeros("Q", length)  # Last, as its length vouches for the others.
 
+    def take(self, text: object) -> Texts:
+        """Read one text or bag, and return what to give the methods that take `texts`."""
+        self._texts.clear()
+        if isinstance(text, str):
+            self._texts.add(text)
+            self.read(self._texts, 0)
+            return self._texts
+        self._bag = memoryview(text).cast("Q")  # type: ignore[arg-type]
+        self._bagged, self.words, self.size = True, self._bag[1], self._bag[2]
+        if self.size > self.keys.shape[0]:
+            self._reserve(self.size)
+        at: cython.Py_ssize_t
+        for at in range(self.size):
+            self.keys[at] = self._bag[3 + at]
+        return self._texts
+
+    def identity(self) -> cython.ulonglong:
+        """Return a number that only texts with the same terms share, as a text and its bag do."""
+        total: cython.ulonglong = 0
+        at: cython.Py_ssize_t
+        for at in range(self.size):
+            total += self.keys[at] >> 24
+        return total
+
     def read(self, texts: Texts, text: cython.Py_ssize_t) -> cython.int:
+        self._bagged = False
         start: cython.Py_ssize_t = texts.bounds[text]
         stop: cython.Py_ssize_t = min(texts.bounds[text + 1], start + LIMIT)
         if stop - start + 2 > self._states.shape[0]:
             with cython.gil:
                 self._reserve(2 * (stop - start))
+        self._disguised = unmask(texts.codes, start, stop) if self._unmasking else -1
         found: cython.Py_ssize_t = _find_words(texts.codes, start, stop, self._states, self._stops)
         self.words = self.size = max(found, -found)
         if found:
@@ -71,6 +106,9 @@ class Terms:
             self._add_opening()
         if found < 0:
             self._add_triples(texts)
+        if self._disguised >= 0:
+            self.keys[self.size] = DISGUISE
+            self.size += 1
         return 0
 
     def _add_pairs(self) -> cython.void:
@@ -117,10 +155,15 @@ class Terms:
 
     def split_word(self, texts: Texts, word: cython.Py_ssize_t) -> cython.Py_ssize_t:
         """Put the keys of a word's fragments in `fragments`, and return how many there are."""
+        at: cython.Py_ssize_t
+        if self._bagged:
+            span: cython.Py_ssize_t = self._bag[3 + self.size + word]
+            for at in range(span & 0xFFFF):
+                self.fragments[at] = self._bag[(span >> 32) + at]
+            return span & 0xFFFF
         if self._is_unspaced(texts, word):
             return 0
         size: cython.Py_ssize_t = 1
-        at: cython.Py_ssize_t
         for at in range(self._stops[word], self._stops[word + 1]):
             traits: cython.uint = TRAITS[texts.codes[at]]
             self._letters[size] = traits & FOLDED
@@ -141,7 +184,8 @@ class Terms:
         pairs = [(left[0], right[1]) for left, right in pairwise(edged)]
         ends = [word for word in range(self.words) if self._ends_triple(texts, word)]
         triples = [(words[word - 2][0], words[word][1]) for word in ends]
-        return words + pairs + words[1:4] + pairs[1:2] + triples
+        disguised = [word for word in words if 0 <= self._disguised < word[1]][:1]
+        return words + pairs + words[1:4] + pairs[1:2] + triples + disguised
 
     def word_place(self, texts: Texts, word: cython.Py_ssize_t) -> tuple[int, int]:
         """Return where a word is in `texts.codes`. An unspaced one comes with the next."""

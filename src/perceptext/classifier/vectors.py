@@ -1,8 +1,11 @@
 """Hold the vectors of many texts, to learn from. A word's fragments are stored only once."""
 
+from typing import Any
+
 import cython
 
 from perceptext.classifier.features import Features, Vectorizer
+from perceptext.classifier.wordvectors import Embedder
 from perceptext.engine.arrays import grown, zeros
 from perceptext.engine.learner import Example
 from perceptext.text.texts import Texts
@@ -15,33 +18,47 @@ class Vectors:
     """`_rows` and `_values` hold terms from `_bounds[2 * i]`, then words from `_bounds[2 * i + 1]`.
 
     A word's row is its entry in `_ends`, which holds where its `_fragments` end.
-    A fragment is its row, then 8 bits of importance. `characters` is a guess at how much will come.
+    A fragment is its row, then 8 bits of importance. Each text also has `_sums` of its words'
+    vectors, if the schema has a scale for those.
     """
 
-    def __init__(self, features: Features, characters: cython.Py_ssize_t) -> None:
+    def __init__(self, features: Features, texts: list[Any]) -> None:
+        """Take texts or bags."""
         self.count = self._size = 0
         self._vectorizer = Vectorizer(features)
-        self._rows, self._values = zeros("i", characters // 3), zeros("f", characters // 3)
+        cells = sum([len(text) // (3 if type(text) is str else 16) for text in texts])
+        self._rows, self._values = zeros("i", cells), zeros("f", cells)
         self._fragments, self._ends = zeros("I", 1024), zeros("i", 256)
-        self._bounds = zeros("q", 64)
-        self._bias = features.index.find(BIAS)
+        self._bounds = zeros("q", 2 * len(texts) + 1)
+        self._bias, self.vector_scale = features.index.find(BIAS), features.schema.vector_scale
+        self.embedder: Any = Embedder(features) if self.vector_scale else None
+        self._sums = zeros("f", 0 if self.embedder is None else len(texts) * self.embedder.width)
+        for text in texts:
+            self._add(self._vectorizer.terms.take(text))
 
-    def add(self, texts: Texts) -> None:
-        if 2 * (self.count + texts.count) >= len(self._bounds):
-            self._bounds = grown(self._bounds, 2 * (self.count + texts.count) + 1)
-        text: cython.Py_ssize_t
+    def _add(self, texts: Texts) -> cython.int:
         new: cython.Py_ssize_t
-        with cython.nogil:
-            for text in range(texts.count):
-                self._vectorizer.read(texts, text)
-                self._reserve(self._size + self._vectorizer.known.size + self._vectorizer.words)
-                self._add_terms()
-                self._bounds[2 * self.count + 1] = self._size
-                for new in range(self._vectorizer.new):
-                    self._keep_word(texts, self._vectorizer.new_words[new])
-                self._add_words()
-                self._bounds[2 * self.count + 2] = self._size
-                self.count += 1
+        self._vectorizer.weigh()
+        self._reserve(self._size + self._vectorizer.known.size + self._vectorizer.words)
+        self._add_terms()
+        self._bounds[2 * self.count + 1] = self._size
+        for new in range(self._vectorizer.new):
+            self._keep_word(texts, self._vectorizer.new_words[new])
+        self._add_words()
+        self._bounds[2 * self.count + 2] = self._size
+        if self.embedder is not None:
+            self.embedder.embed(self._vectorizer, self._sums, self.count * self.embedder.width)
+        self.count += 1
+        return 0
+
+    def vector_mass(self) -> float:
+        """Return the squared lengths of all the sums of word vectors, before scaling."""
+        mass: cython.double = 0
+        at: cython.Py_ssize_t
+        for at in range(len(self._sums)):
+            size: cython.double = self._sums[at]
+            mass += size * size
+        return mass
 
     def _reserve(self, size: cython.Py_ssize_t) -> cython.int:
         if size > self._values.shape[0]:
@@ -104,4 +121,16 @@ class Vectors:
         example.size = size
         if self._bias:
             example.add(self._bias, self._vectorizer.features.bias)
+        if self.vector_scale:
+            example.reserve(example.size + self.embedder.width)
+            self._add_dimensions(example, text)
         return 0
+
+    def _add_dimensions(self, example: Example, text: cython.Py_ssize_t) -> cython.void:
+        width: cython.Py_ssize_t = self.embedder.width
+        size: cython.Py_ssize_t = example.size
+        at: cython.Py_ssize_t
+        for at in range(width):
+            example.rows[size + at] = self.embedder.rows[at]
+            example.values[size + at] = self.vector_scale * self._sums[text * width + at]
+        example.size += width

@@ -1,11 +1,13 @@
 """Label a text, each line of standard input, or each row of a file.
 
-A table keeps its rows and columns, and gains a label and a probability.
+A table keeps its rows and columns, and gains a label and a probability. With a multi-label model
+it gains lists of them, joined by |.
 
 Examples:
   perceptext classify "You have won a free cruise"
   tail -f chat.log | perceptext classify -m topics.model --threshold 0.8
   perceptext classify -m tickets.model -i new.xlsx -o sorted.csv --top 3
+  perceptext classify -m tickets.model -i new.csv --precision 95%
 """
 
 import argparse
@@ -16,10 +18,11 @@ from functools import partial
 from itertools import chain
 from typing import Any, TypeAlias
 
-from perceptext.classifier.model import Classifier, unless_unsure
+from perceptext.classifier.base import TextModel
+from perceptext.classifier.model import unless_unsure
 from perceptext.cli import options, outputs
 from perceptext.cli.console import counted, note
-from perceptext.cli.options import MODEL_HELP, open_model
+from perceptext.cli.options import MODEL_HELP
 from perceptext.engine.pool import ordered_map
 from perceptext.formats import writers
 from perceptext.formats.table import Batch, Hints, Table
@@ -47,8 +50,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("-m", "--model", help=f"{MODEL_HELP} (default: sms-spam)")
     options.add_output(parser)
     add("--format", choices=("text", "csv", "jsonl"), help="(default: as -o or the input suggests)")
-    add("--top", type=options.positive, default=1, metavar="K", help="give the K likeliest labels")
-    add("--threshold", type=options.probability, metavar="P", help='below P, answer "unsure"')
+    add("--top", type=options.positive, metavar="K", help="give the K likeliest labels")
+    either = parser.add_mutually_exclusive_group()
+    either.add_argument(
+        "--threshold",
+        type=options.probability,
+        metavar="P",
+        help='below P, answer "unsure"; with several labels, give those that reach P',
+    )
+    options.add_precision(either, "use the threshold that gave this precision on held-out texts")
     options.add_threads(parser)
     options.add_encoding(parser)
     options.add_table_options(parser, labelled=False)
@@ -65,9 +75,12 @@ def run(args: argparse.Namespace) -> None:
     paths = [] if args.text is not None else args.input or ["-"]
     outputs.check(args.output, [args.model])
     outputs.check(args.output, paths, kept=True)  # Whether it is, each one's table will tell.
-    model = Classifier.from_file(open_model(args.model or "sms-spam", "classifier"))
+    model = options.load_classifier(args.model or "sms-spam")
     if args.model is None:
         note(_DEFAULT_NOTE)
+    if args.precision:
+        args.threshold = model.threshold_for(args.precision)
+        note(f"The threshold for {args.precision * 100:g}% precision is {args.threshold:g}.")
     hints = options.table_hints(args, model.text_columns)
     tables = _tables(paths, hints, args)
     first = Table("", "csv", [], [], iter(()))
@@ -77,7 +90,7 @@ def run(args: argparse.Namespace) -> None:
     # The first table's columns are chosen now, so that an error comes before any output.
     later = chain.from_iterable(_with_texts(table, model, hints) for table in tables)
     rows = chain(_with_texts(first, model, hints), later)
-    top = min(args.top, len(model.labels))
+    top = args.top and min(args.top, len(model.labels))
     added = writers.free_names(first, _new_columns(model, top, args.threshold))
     answered = ordered_map(partial(_answer, model, top, args.threshold), rows, args.threads)
     if not (outputs.is_stdout(args.output) and sys.stdout.isatty()):
@@ -110,7 +123,7 @@ def _open(path: str, hints: Hints, args: argparse.Namespace) -> Iterable[Table]:
     return [sources.read_lines(path, args.encoding, note)]
 
 
-def _with_texts(table: Table, model: Classifier, hints: Hints) -> Iterator[Rows | None]:
+def _with_texts(table: Table, model: TextModel, hints: Hints) -> Iterator[Rows | None]:
     if table.format == "lines" or not table.columns:
         return (batch and (table, batch, batch.column(0)) for batch in table.batches)
     from perceptext.formats.roles import TextColumns
@@ -122,22 +135,27 @@ def _with_texts(table: Table, model: Classifier, hints: Hints) -> Iterator[Rows 
     return (batch and (table, batch, texts.of(batch)) for batch in table.batches)
 
 
-def _new_columns(model: Classifier, top: int, threshold: float | None) -> writers.Added:
-    kinds = {*map(type, model.labels), *([] if threshold is None else [str])}
-    kind = kinds.pop() if len(kinds) == 1 else object
+def _new_columns(model: TextModel, top: int | None, threshold: float | None) -> writers.Added:
+    several = model.KIND != "classifier"
+    kinds = {*map(type, model.labels), *([] if threshold is None or several else [str])}
+    kind: Any = kinds.pop() if len(kinds) == 1 else object
+    if several:
+        return {"labels": list[kind], "probabilities": list[float]}
     columns: writers.Added = {}
-    for suffix in ["", *(f"_{rank}" for rank in range(2, top + 1))]:
+    for suffix in ["", *(f"_{rank}" for rank in range(2, (top or 1) + 1))]:
         columns |= {f"label{suffix}": kind, f"probability{suffix}": float}
     return columns
 
 
 def _answer(
-    model: Classifier, top: int, threshold: float | None, rows: Rows
+    model: Any, top: int | None, threshold: float | None, rows: Rows
 ) -> tuple[Table, Batch, list[list[Any]]]:
     """Return the rows, and a column of labels and one of probabilities for each rank."""
     table, batch, texts = rows
     columns: list[list[Any]]
-    if top == 1:
+    if model.KIND != "classifier":
+        return table, batch, _lists(model, top, threshold, texts)
+    if top is None or top == 1:
         columns = list(model.best_many(texts, threads=1))
     else:
         flat = list(chain.from_iterable(chain.from_iterable(model.top_many(texts, top, threads=1))))
@@ -145,6 +163,16 @@ def _answer(
     if threshold is not None:
         columns[0] = unless_unsure(columns[0], columns[1], threshold)
     return table, batch, columns
+
+
+def _lists(
+    model: Any, top: int | None, threshold: float | None, texts: list[str]
+) -> list[list[Any]]:
+    """Return a column of lists of labels, and one of their probabilities."""
+    if top is None:
+        return list(model.best_many(texts, 1, threshold))
+    tops = [[x for x in each if x[1] >= (threshold or 0)] for each in model.top_many(texts, top, 1)]
+    return [[[pair[side] for pair in each] for each in tops] for side in (0, 1)]
 
 
 def _write(

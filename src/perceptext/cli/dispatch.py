@@ -22,6 +22,7 @@ COMMANDS = {
     "classify": "label texts, lines or the rows of a table",
     "train": "train a tagger, an annotator or a classifier",
     "evaluate": "score a model on labelled data",
+    "review": "cross-validate labelled texts, and find the wrong labels",
     "explain": "show why a model chose its answer",
     "info": "describe a model",
     "mail": "filter mail, and learn from your folders",

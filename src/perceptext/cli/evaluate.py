@@ -6,15 +6,17 @@ both on the treebank's words and from its raw text.
 Examples:
   perceptext evaluate tickets.model test.csv
   perceptext evaluate tickets.model test.csv --report page.html
+  perceptext evaluate tickets.model test.csv --precision 95%
   perceptext evaluate english test.conllu --json
 """
 
 import argparse
 from collections.abc import Collection
 
-from perceptext.cli import examples, options, outputs
+from perceptext.cli import examples, options, outputs, summary
 from perceptext.cli.console import as_json, note
 from perceptext.cli.options import MODEL_HELP
+from perceptext.evaluation import thresholds
 from perceptext.evaluation.result import Evaluation
 from perceptext.text import Label
 
@@ -24,8 +26,7 @@ _NAMES_SHOWN = 5
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", metavar="MODEL", help=MODEL_HELP)
     parser.add_argument("files", nargs="+", metavar="FILE", help="test data; - is standard input")
-    options.add_json(parser)
-    parser.add_argument("--report", metavar="PAGE", help="also write a self-contained HTML page")
+    summary.add_arguments(parser)
     options.add_threads(parser)
     examples.add_arguments(parser)
 
@@ -35,7 +36,9 @@ def run(args: argparse.Namespace) -> None:
         outputs.check(args.report, [args.model, *args.files])
     model = options.load_model(args.model)
     if model.KIND == "annotator":
-        options.refuse(args, ("report", *options.READING_OPTIONS), "is not for annotators")
+        options.refuse(
+            args, ("report", "precision", *options.READING_OPTIONS), "is not for annotators"
+        )
         layers = model.evaluate(*args.files, encoding=args.encoding, threads=args.threads)
         print(as_json(layers.to_dict()) if args.json else layers)
         return
@@ -43,18 +46,11 @@ def run(args: argparse.Namespace) -> None:
         scores = model.evaluate(examples.sentences(args, model), args.threads)
         _note_unknown(scores, model.tags)
     else:
-        pairs = examples.pairs(examples.labelled_files(args, model), args)
-        scores = model.evaluate(pairs, threads=args.threads)
+        batches = examples.batches(examples.labelled_files(args, model), args)
+        scores = model.evaluate(examples.pairs(batches), threads=args.threads)
         _note_unknown(scores, model.labels)
-    summary = as_json(scores.to_dict()) if args.json else str(scores)
-    if args.report:
-        page = scores.report(f"{args.model} on {', '.join(args.files)}")
-        outputs.write_all([page], args.report)
-        if outputs.is_stdout(args.report):
-            note(summary)
-            return
-        note(f"Wrote the report to {args.report}.")
-    print(summary)
+    tables = [str(scores), *([] if model.KIND == "tagger" else [thresholds.table(scores)])]
+    summary.show(scores, f"{args.model} on {', '.join(args.files)}", tables, {}, args)
 
 
 def _note_unknown(scores: Evaluation, known: Collection[Label]) -> None:

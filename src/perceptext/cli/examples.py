@@ -5,18 +5,20 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice
 from operator import itemgetter
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from perceptext.cli import options
 from perceptext.cli.console import counted, note
 from perceptext.text import NOT_GIVEN, Label, printable
 
 if TYPE_CHECKING:
-    from perceptext.classifier.model import Classifier
-    from perceptext.formats.labelled import LabelledFiles
+    from perceptext.classifier.base import TextModel
+    from perceptext.formats.labelled import LabelledFiles, Rows
     from perceptext.formats.request import Request
     from perceptext.formats.tagged import Sentence
     from perceptext.tagger.model import Tagger
+
+_MOST_LISTED = 100
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -43,6 +45,7 @@ def _request(args: argparse.Namespace, model: "Tagger | None") -> "Request":
     from perceptext.formats.request import Request
 
     options.refuse(args, ("label_column",), "is for classifiers. For a tagger, use --tag-column")
+    options.refuse(args, options.LABELLED_OPTIONS, "is for classifiers, not taggers")
     if len(args.text_column or ()) > 1:
         args.usage_error("--text-column can name only one column for a tagger")
     names = [name.strip() for name in args.tag_names.split(",")] if args.tag_names else []
@@ -59,18 +62,43 @@ def _request(args: argparse.Namespace, model: "Tagger | None") -> "Request":
     )
 
 
-def labelled_files(args: argparse.Namespace, model: "Classifier | None") -> "LabelledFiles":
+def labelled_files(args: argparse.Namespace, model: "TextModel | None") -> "LabelledFiles":
     """Return the reader of a classifier's examples, to suit `model` if one is given."""
-    from perceptext.formats.labelled import LabelledFiles
+    from perceptext.formats.labelled import LabelledFiles, Layout
 
     options.refuse(args, options.TAGGED_OPTIONS, "is for taggers, not classifiers")
+    if model and model.KIND == "classifier":
+        reason = "cannot go with this model, which gives a text one label. Train a new one"
+        options.refuse(args, ("multi_label", "label_separator"), reason)
+    if args.label_separator == "":
+        args.usage_error("--label-separator cannot be empty")
     known, columns = (model.labels, model.text_columns) if model else ((), ())
     hints = options.table_hints(args, columns)._replace(label_column=args.label_column)
-    return LabelledFiles(hints, note, known, args.keep_label or ())
+    several = model.KIND != "classifier" if model else wants_several(args)
+    layout = Layout(several, args.label_separator, getattr(args, "weight_column", None))
+    return LabelledFiles(hints, note, known, args.keep_label or (), layout)
 
 
-def pairs(files: "LabelledFiles", args: argparse.Namespace) -> Iterator[tuple[str, Label]]:
-    return counted(files.read(args.files), "texts", lambda _: 1)
+def wants_several(args: argparse.Namespace) -> bool:
+    return bool(args.multi_label or args.label_separator)
+
+
+def classifier_class(args: argparse.Namespace) -> "type[TextModel]":
+    import perceptext
+
+    return perceptext.MultiLabelClassifier if wants_several(args) else perceptext.Classifier
+
+
+def batches(files: "LabelledFiles", args: argparse.Namespace) -> Iterator["Rows"]:
+    return counted(files.batches(args.files), "texts", lambda rows: len(rows.texts))
+
+
+def pairs(batches: Iterator["Rows"]) -> Iterator[tuple[str, Any]]:
+    return chain.from_iterable(zip(rows.texts, rows.labels, strict=True) for rows in batches)
+
+
+def weights(batches: Iterator["Rows"]) -> Iterator[float]:
+    return chain.from_iterable(rows.weights or () for rows in batches)
 
 
 def with_tags_counted(sentences: Iterator["Sentence"]) -> Iterator["Sentence"]:
@@ -79,19 +107,23 @@ def with_tags_counted(sentences: Iterator["Sentence"]) -> Iterator["Sentence"]:
         counts.update(map(itemgetter(-1), sentence))
         yield sentence
     del counts[NOT_GIVEN]
-    _note_counts(counts, "words", "tag")
+    _note_counts(counts, f"{counts.total():,} words", "tag")
 
 
-def with_labels_counted(pairs: Iterator[tuple[str, Label]]) -> Iterator[tuple[str, Label]]:
-    counts = Counter[Label]()
-    for pair in pairs:
-        counts[pair[1]] += 1
-        yield pair
-    _note_counts(counts, "texts", "label")
+def with_labels_counted(batches: Iterator["Rows"]) -> Iterator["Rows"]:
+    counts, texts = Counter[Label](), 0
+    for rows in batches:
+        several = rows.labels and isinstance(rows.labels[0], list)
+        counts.update(chain.from_iterable(rows.labels) if several else rows.labels)
+        texts += len(rows.texts)
+        yield rows
+    _note_counts(counts, f"{texts:,} texts", "label")
 
 
-def _note_counts(counts: Counter[Label], unit: str, name: str) -> None:
+def _note_counts(counts: Counter[Any], amount: str, name: str) -> None:
     width = len(f"{max(counts.values(), default=0):,}")
     plural = "" if len(counts) == 1 else "s"
     rows = [f"  {count:{width},}  {printable(label)}" for label, count in counts.most_common()]
-    note("\n".join([f"Read {counts.total():,} {unit} with {len(counts):,} {name}{plural}:", *rows]))
+    if len(rows) > _MOST_LISTED:
+        rows[_MOST_LISTED // 2 : -_MOST_LISTED // 2] = ["  ..."]
+    note("\n".join([f"Read {amount} with {len(counts):,} {name}{plural}:", *rows]))

@@ -36,10 +36,15 @@ def run(args: argparse.Namespace) -> None:
         options.refuse(args, ("word",), "is for taggers, not classifiers")
         if args.lines:
             args.usage_error("--lines is for taggers, not classifiers")
-        explanations = [model.explain(args.text)]
+        if model.KIND == "classifier":
+            explanations = [model.explain(args.text)]
+        else:
+            explanations = [
+                model.explain(args.text, x) for x in model.classify(args.text) or [None]
+            ]
     if args.json:
         records = list(map(_record, explanations))
-        print_json(records if model.KIND == "tagger" else records[0])
+        print_json(records[0] if model.KIND == "classifier" else records)
     elif explanations:
         print(*explanations, sep="\n\n")
 

@@ -3,6 +3,7 @@
 import argparse
 import os
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 import perceptext
@@ -14,16 +15,24 @@ from perceptext.errors import ModelFileError
 if TYPE_CHECKING:
     from perceptext.annotator.model import Annotator
     from perceptext.classifier.model import Classifier
+    from perceptext.classifier.multilabel import MultiLabelClassifier
     from perceptext.formats.table import Hints
     from perceptext.tagger.model import Tagger
 
 MODEL_HELP = f"a model file, or a bundled model: {', '.join(models.NAMES)}"
 TAGGED_OPTIONS = ("format", "tag_column", "sentence_column", "extra_column", "tag_names")
+LABELLED_OPTIONS = ("multi_label", "label_separator", "weight_column", "balanced", "drop_examples")
 READING_OPTIONS = (
     *TAGGED_OPTIONS,
+    *LABELLED_OPTIONS,
     *("text_column", "label_column", "keep_label", "header", "sheet"),
 )
-_CLASSES = {"tagger": "Tagger", "annotator": "Annotator", "classifier": "Classifier"}
+_CLASSES = {
+    "tagger": "Tagger",
+    "annotator": "Annotator",
+    "classifier": "Classifier",
+    "multi-label classifier": "MultiLabelClassifier",
+}
 _DATA_SUFFIXES = {".conllu", ".csv", ".json", ".jsonl", ".parquet", ".tsv", ".txt", ".xlsx"}
 
 
@@ -105,6 +114,11 @@ def add_table_options(
             metavar="LABEL",
             help="take a label such as N/A or - for a real one; may be repeated",
         )
+        group.add_argument(
+            "--label-separator",
+            metavar="SIGN",
+            help="what parts a cell's several labels, such as ;",
+        )
     group.add_argument(
         "--header",
         action=argparse.BooleanOptionalAction,
@@ -112,6 +126,32 @@ def add_table_options(
     )
     group.add_argument("--sheet", metavar="NAME", help="a workbook's sheet, or a list in JSON")
     return group
+
+
+def add_learning(parser: argparse.ArgumentParser) -> "argparse._ArgumentGroup":
+    group = parser.add_argument_group("a classifier")
+    add = partial(group.add_argument, action="store_true", default=None)
+    add("--multi-label", help="a text may have several labels, or none")
+    add("--balanced", help="let every label count the same, however rare")
+    return group
+
+
+def add_precision(parser: "argparse._ActionsContainer", help: str) -> None:
+    parser.add_argument("--precision", type=_precision, metavar="P", help=help)
+
+
+def _precision(text: str) -> float:
+    """Take 0.95, 95% or 95."""
+    try:
+        number = float(text.removesuffix("%"))
+    except ValueError:
+        number = 0
+    number /= 100 if number > 1 or text.endswith("%") else 1
+    if not 0 < number < 1:
+        raise argparse.ArgumentTypeError(
+            f"expected a share below 1, such as 0.95 or 95%, not {text!r}"
+        )
+    return number
 
 
 def table_hints(args: argparse.Namespace, remembered: Sequence[str]) -> "Hints":
@@ -164,6 +204,12 @@ def open_model(name: str, kind: str | None = None) -> modelfile.ModelFile:
     return stored
 
 
-def load_model(name: str) -> "Tagger | Annotator | Classifier":
+def load_model(name: str) -> "Tagger | Annotator | Classifier | MultiLabelClassifier":
     stored = open_model(name)
+    return getattr(perceptext, _CLASSES[stored.kind]).from_file(stored)
+
+
+def load_classifier(name: str) -> "Classifier | MultiLabelClassifier":
+    stored = open_model(name)
+    stored.expect(stored.kind if stored.kind.endswith("classifier") else "classifier")
     return getattr(perceptext, _CLASSES[stored.kind]).from_file(stored)

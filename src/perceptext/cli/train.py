@@ -8,6 +8,7 @@ Files may be compressed.
 Examples:
   perceptext train classifier tickets.xlsx -o tickets.model
   perceptext train classifier new.csv --from tickets.model -o tickets.model
+  perceptext train classifier questions.csv --multi-label -o tags.model
   perceptext train tagger train.conllu --tag-column xpos -o penn.model
   perceptext train annotator fr_sequoia-ud-train.conllu -o french.model
   perceptext train tagger clinic.txt --from english -o clinic.model
@@ -18,7 +19,8 @@ import os
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
-from typing import TYPE_CHECKING
+from itertools import tee
+from typing import TYPE_CHECKING, Any
 
 from perceptext.cli import examples, options, outputs
 from perceptext.cli.console import note, progress_bar
@@ -27,7 +29,7 @@ from perceptext.training.task import Progress
 
 if TYPE_CHECKING:
     from perceptext.annotator.model import Annotator
-    from perceptext.classifier.model import Classifier
+    from perceptext.classifier.base import TextModel
     from perceptext.tagger.model import Tagger
 
 _TAGGER_OPTIONS = ("clusters", "lexicon", "tokenizer", "max_features")
@@ -44,6 +46,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--checkpoint", metavar="FILE", help="keep progress here; run again to resume")
     options.add_layers(parser, "an annotator learns only these: any of lemma,upos,xpos,features")
     examples.add_arguments(parser)
+    add = options.add_learning(parser).add_argument
+    add("--weight-column", metavar="COLUMN", help="how much each row counts: a number from 0 up")
+    add(
+        "--drop-examples",
+        action="store_true",
+        default=None,
+        help="keep no hashed examples for --from, as for a model that others will have",
+    )
     add = parser.add_argument_group("a new tagger").add_argument
     add("--clusters", metavar="FILE", help="Brown clusters: a bit string and a word on each line")
     add("--lexicon", metavar="FILE", help="a word and the tags it can have on each line")
@@ -66,7 +76,8 @@ def run(args: argparse.Namespace) -> None:
     else:
         options.refuse(args, ("layers",), f"is for annotators, not {args.kind}s")
     if args.start:
-        options.refuse(args, ("epochs", "checkpoint", *_TAGGER_OPTIONS), "cannot go with --from")
+        fixed = ("epochs", "checkpoint", "balanced", *_TAGGER_OPTIONS)
+        options.refuse(args, fixed, "cannot go with --from")
     _check_outputs(args)
     shared = args.start and outputs.same_file(args.output, args.start)
     with _locked(args.output) if shared else nullcontext():
@@ -129,24 +140,27 @@ def _annotator(args: argparse.Namespace, progress: Progress | None) -> "Annotato
     )
 
 
-def _classifier(args: argparse.Namespace, progress: Progress | None) -> "Classifier":
-    from perceptext.classifier.model import Classifier
-
-    model = Classifier.from_file(open_model(args.start, "classifier")) if args.start else None
+def _classifier(args: argparse.Namespace, progress: Progress | None) -> "TextModel":
+    model: TextModel | None = options.load_classifier(args.start) if args.start else None
     files = examples.labelled_files(args, model)
-    pairs = examples.with_labels_counted(examples.pairs(files, args))
+    batches = examples.with_labels_counted(examples.batches(files, args))
+    shared = {"seed": args.seed, "progress": progress}
+    if args.weight_column:
+        batches, again = tee(batches)
+        shared["weights"] = examples.weights(again)
     if model:
-        model.learn_many(pairs, seed=args.seed, progress=progress)
+        model.learn_many(examples.pairs(batches), **shared)
     else:
-        model = Classifier.train(
-            pairs, seed=args.seed, epochs=args.epochs, checkpoint=args.checkpoint, progress=progress
-        )
+        shared |= {"balanced": args.balanced, "epochs": args.epochs, "checkpoint": args.checkpoint}
+        model = examples.classifier_class(args).train(examples.pairs(batches), **shared)
     if files.text_columns and (args.text_column or not args.start):
         model.text_columns = files.text_columns
+    if args.drop_examples:
+        model.drop_examples()
     return model
 
 
-_TRAINERS: dict[str, Callable[..., "Tagger | Annotator | Classifier"]] = {
+_TRAINERS: dict[str, Callable[..., Any]] = {
     "tagger": _tagger,
     "annotator": _annotator,
     "classifier": _classifier,
@@ -169,18 +183,11 @@ def _locked(path: str) -> Iterator[None]:
         yield
 
 
-def _report(
-    model: "Tagger | Annotator | Classifier", args: argparse.Namespace, say: Callable[[str], object]
-) -> None:
+def _report(model: Any, args: argparse.Namespace, say: Callable[[str], object]) -> None:
     if model.KIND == "annotator" and model.held_out:
         say(f"Held-out scores:\n{model.held_out}")
     elif model.KIND != "annotator" and (scores := model.held_out) is not None:
-        unit = "words" if args.kind == "tagger" else "texts"
-        spans = "" if scores.span_f1 is None else f", span F1 {scores.span_f1:.1%}"
-        likely = "likely {:.1%} to {:.1%}".format(*scores.interval)
-        say(
-            f"Held-out accuracy: {scores.accuracy:.1%} of {scores.count:,} {unit} ({likely}){spans}"
-        )
+        say("Held-out " + scores.headline("words" if args.kind == "tagger" else "texts"))
     elif args.start:
         note("No data was held back. To measure the model, use `perceptext evaluate`.")
     else:

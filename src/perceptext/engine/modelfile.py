@@ -20,14 +20,21 @@ from perceptext.errors import ModelFileError
 VERSIONS = {
     "tagger": 2,
     "classifier": 2,
+    "multi-label classifier": 2,
     "annotator": 2,  # As the taggers within it have.
     "perceptron": 1,
     "averaged perceptron": 1,
     "checkpoint": 1,
     "word lists": 1,
+    "word vectors": 1,
 }
 MAX_LABELS = 4096
-_COMMANDS = {"tagger": "tag", "annotator": "annotate", "classifier": "classify"}
+_COMMANDS = {
+    "tagger": "tag",
+    "annotator": "annotate",
+    "classifier": "classify",
+    "multi-label classifier": "classify",
+}
 _SETTINGS = "perceptext"
 _REMEDY = "Restore it from a backup or train it again."
 _TYPES = {

@@ -101,7 +101,7 @@ _FLOOR = _TOP + _HEIGHT + 24 + _BARS
 
 
 def calibration_plot(bins: list[Bin]) -> Html:
-    most = max(part.size for part in bins)
+    most = max((part.size for part in bins), default=1)
     line = " ".join(f"{_x(part.confidence)},{_y(part.accuracy)}" for part in bins)
     return element(
         "svg",

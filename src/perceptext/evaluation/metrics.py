@@ -3,11 +3,16 @@
 from collections import Counter
 from collections.abc import Iterable
 from math import sqrt
-from typing import Any, NamedTuple
+from numbers import Real
+from typing import Any, NamedTuple, TypeAlias
 
+from perceptext.errors import DataError
 from perceptext.text import Label
 
 _Z = 1.96  # For 95%.
+THRESHOLDS = (*(step / 100 for step in range(99)), *(step / 1000 for step in range(990, 1000)))
+# By the label that was guessed, and then by place in `THRESHOLDS`: the guesses, and right ones.
+Histograms: TypeAlias = dict[Label, dict[int, tuple[int, int]]]
 
 
 class Scores(NamedTuple):
@@ -47,15 +52,37 @@ class Bin(NamedTuple):
         return self.right / self.size
 
 
+class Step(NamedTuple):
+    """What is left of the guesses if those with a confidence below `threshold` are held back."""
+
+    threshold: float
+    answered: int
+    right: int
+    coverage: float
+
+    @property
+    def precision(self) -> float:
+        return self.right / self.answered
+
+
+class Sets(NamedTuple):
+    """For texts that may have several labels: how many, how many got just theirs, and by label."""
+
+    texts: int
+    exact: int
+    labels: dict[Label, Scores]
+
+
 class Mistake(NamedTuple):
     """A wrong guess. `number` counts examples, or a tagger's words, from 0.
 
-    For a tagger, `text` is the sentence, and `focus` gives the offsets of the word in it.
+    For a tagger, `text` is the sentence, and `focus` gives the offsets of the word in it. Where
+    a text may have several labels, `truth` and `guess` are lists.
     """
 
     number: int
-    truth: Label
-    guess: Label
+    truth: Any
+    guess: Any
     confidence: float
     text: str
     focus: tuple[int, int] | None
@@ -67,10 +94,11 @@ class Metrics:
 
     Attributes:
         count: The number of examples, or of words for a tagger.
-        accuracy: The share of them that the model got right.
+        accuracy: The share of them that the model got right, in all their labels.
         interval: The range that holds the true accuracy, 19 times in 20.
         labels: `{label: Scores}`, for each label that was true or guessed.
         macro_f1: The plain mean of those labels' F1.
+        micro_f1: The F1 of all labels together. With one label a text, it is the accuracy.
         spans: `{label: Scores}` for whole spans, or None unless the tags are BIO.
         span_f1: The F1 of all spans together, or None likewise.
         confusion: `{(truth, guess): count}`, without the pairs that never occurred.
@@ -87,6 +115,8 @@ class Metrics:
         spans: dict[str, Scores] | None = None,
         draws: float | None = None,
         unlearned: float = 0.0,
+        histograms: Histograms | None = None,
+        sets: Sets | None = None,
     ) -> None:
         """`draws` is how many independent trials the guesses are worth, if fewer than all.
 
@@ -97,21 +127,60 @@ class Metrics:
         self.calibration = calibration
         self.mistakes = mistakes
         self.spans = spans
-        self.labels = _label_scores(confusion)
-        self.count = sum(confusion.values())
-        self.accuracy = total(self.labels.values()).recall
+        self.histograms, self.sets = histograms or {}, sets
+        scores = sets.labels if sets else _label_scores(confusion)
+        self.labels = {label: scores[label] for label in sorted(scores, key=_order)}
+        self.micro = total(self.labels.values())
+        self.count, self.right = sets[:2] if sets else (self.micro.support, self.micro.right)
+        self.accuracy, self.micro_f1 = self.right / self.count, self.micro.f1
         self.draws, self.unlearned = draws or float(self.count), unlearned
         low, high = _wilson(self.accuracy, self.draws)
         self.interval = low, high + (1 - high) * unlearned
-        self.macro_f1 = sum(scores.f1 for scores in self.labels.values()) / len(self.labels)
+        self.macro_f1 = sum(scores.f1 for scores in self.labels.values()) / max(len(self.labels), 1)
         self.span_f1 = total(spans.values()).f1 if spans else None
         gaps = (part.size * abs(part.accuracy - part.confidence) for part in calibration)
-        self.calibration_error = sum(gaps) / self.count
+        self.calibration_error = sum(gaps) / max(sum(part.size for part in calibration), 1)
 
     def confused(self) -> list[tuple[Label, Label, int]]:
         """Return `(truth, guess, count)` for each kind of mistake, the commonest first."""
         pairs = Counter(self.confusion).most_common()
         return [(truth, guess, count) for (truth, guess), count in pairs if truth != guess]
+
+    def coverage(self, label: Label | None = None) -> list[Step]:
+        """Return precision against coverage, for all guesses or those of one label.
+
+        The lowest threshold comes first. Coverage is the share of those guesses that are given.
+        Where a text may have several labels, it is the share of the true ones that are found.
+        """
+        counts, rights = Counter[int](), Counter[int]()
+        for each in self.histograms.values() if label is None else [self.histograms.get(label, {})]:
+            for place, (count, right) in each.items():
+                counts[place] += count
+                rights[place] += right
+        true = self.micro if label is None else self.labels.get(label, Scores(0, 0, 0))
+        steps, answered, right = [], 0, 0
+        for place in range(max(counts, default=-1), -1, -1):
+            answered, right = answered + counts[place], right + rights[place]
+            share = right / max(true.support, 1) if self.sets else answered / counts.total()
+            steps.append(Step(THRESHOLDS[place], answered, right, share))
+        return steps[::-1]
+
+    def step_for(self, precision: float, label: Label | None = None) -> Step | None:
+        """Return the step of `coverage` that answers most at this precision, if any reaches it.
+
+        One more mistake is allowed for, so that a few lucky answers promise nothing.
+        """
+        if not isinstance(precision, Real) or not 0 < float(precision) < 1:
+            raise DataError(f"Give a precision between 0 and 1, such as 0.95, not {precision!r}.")
+        good = (
+            each for each in self.coverage(label) if each.right >= precision * (each.answered + 1)
+        )
+        return next(good, None)
+
+    def threshold_for(self, precision: float, label: Label | None = None) -> float | None:
+        """Return the lowest threshold at which this share of the answers is right, or None."""
+        step = self.step_for(precision, label)
+        return step and step.threshold
 
     def to_dict(self) -> dict[str, Any]:
         """Return everything as JSON can hold it. Labels are values, so they keep their types."""
@@ -120,6 +189,7 @@ class Metrics:
             "accuracy": self.accuracy,
             "interval": list(self.interval),
             "macro_f1": self.macro_f1,
+            "micro_f1": self.micro_f1,
             "span_f1": self.span_f1,
             "calibration_error": self.calibration_error,
             "labels": _records(self.labels),
@@ -132,6 +202,10 @@ class Metrics:
                 _fields(part, "low", "high", "size", "confidence", "accuracy")
                 for part in self.calibration
             ],
+            "coverage": [
+                _fields(step, "threshold", "answered", "precision", "coverage")
+                for step in self.coverage()
+            ],
             "mistakes": [
                 _fields(mistake, "number", "truth", "guess", "confidence", "text", "focus")
                 for mistake in self.mistakes
@@ -139,9 +213,14 @@ class Metrics:
         }
 
 
+def spelled(labels: Label | list[Label]) -> str:
+    """Return a mistake's truth or guess, to show."""
+    return ", ".join(map(str, labels)) or "(none)" if isinstance(labels, list) else str(labels)
+
+
 def total(scores: Iterable[Scores]) -> Scores:
-    """Return the scores of one or more labels taken together: their micro average."""
-    return Scores(*map(sum, zip(*scores, strict=True)))
+    """Return the scores of labels taken together: their micro average."""
+    return Scores(*map(sum, zip((0, 0, 0), *scores, strict=True)))
 
 
 def _wilson(share: float, draws: float) -> tuple[float, float]:
@@ -158,13 +237,14 @@ def _label_scores(confusion: dict[tuple[Label, Label], int]) -> dict[Label, Scor
     for (truth, guess), count in confusion.items():
         support[truth] += count
         guessed[guess] += count
-    labels = sorted(
-        support + guessed, key=lambda label: (0, label) if type(label) is int else (1, str(label))
-    )
     return {
         label: Scores(confusion.get((label, label), 0), guessed[label], support[label])
-        for label in labels
+        for label in support + guessed
     }
+
+
+def _order(label: Label) -> tuple[int, Label]:
+    return (0, label) if type(label) is int else (1, str(label))
 
 
 def _records(scores: dict[Label, Scores]) -> list[dict[str, Any]]:

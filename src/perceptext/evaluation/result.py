@@ -5,20 +5,31 @@ from typing import Any, Self
 
 from perceptext.engine.files import StrPath, replacing
 from perceptext.evaluation.explanation import Explanation
-from perceptext.evaluation.metrics import Bin, Metrics, Scores, total
+from perceptext.evaluation.metrics import THRESHOLDS, Bin, Metrics, Scores, Sets
 from perceptext.text import Label, printable
 
 
 class Evaluation(Metrics):
-    """`explain(mistake.item)`, if it is set, gives a report its reasons."""
+    """`explain(mistake.item)`, if it is set, gives a report its reasons.
+
+    After cross-validation, `place(mistake.number)` tells a report where an example is.
+    """
 
     explain: Callable[[Any], Explanation] | None = None
+    place: Callable[[int], str] | None = None
 
     def numbers(self, labels: Sequence[Label]) -> dict[str, Any]:
         """Return all but the mistakes, with each label as its place in `labels`: no text at all."""
         places = {label: at for at, label in enumerate(labels)}
         spans = (self.spans or {}).items()
+        histograms = [
+            [places[label], *(n for place in sorted(each) for n in (place, *each[place]))]
+            for label, each in self.histograms.items()
+        ]
+        scores = [[places[label], *each] for label, each in self.labels.items() if self.sets]
         return {
+            "histograms": sorted(histograms),
+            "sets": [*self.sets[:2], scores] if self.sets else [],
             "confusion": sorted([*map(places.get, pair), n] for pair, n in self.confusion.items()),
             "bins": [[*part[:4], round(part.confidence, 6)] for part in self.calibration],
             "spans": [[places[f"B-{label}"], *scores] for label, scores in spans],
@@ -28,6 +39,15 @@ class Evaluation(Metrics):
 
     @classmethod
     def from_numbers(cls, numbers: dict[str, Any], labels: Sequence[Label]) -> Self:
+        histograms = {
+            labels[at]: {
+                range(len(THRESHOLDS))[flat[i]]: (max(int(flat[i + 1]), 1), int(flat[i + 2]))
+                for i in range(0, len(flat), 3)
+            }
+            for at, *flat in numbers.get("histograms", ())
+        }
+        texts, exact, rows = numbers.get("sets") or (0, 0, ())
+        scores = {labels[at]: Scores(*map(int, counts)) for at, *counts in rows}
         return cls(
             {(labels[truth], labels[guess]): int(n) for truth, guess, n in numbers["confusion"]},
             [Bin(*part) for part in numbers["bins"]],
@@ -35,6 +55,8 @@ class Evaluation(Metrics):
             {labels[at][2:]: Scores(*map(int, scores)) for at, *scores in numbers["spans"]} or None,
             numbers["draws"],
             numbers["unlearned"],
+            histograms,
+            Sets(int(texts), int(exact), scores) if texts else None,
         )
 
     def write_report(self, path: StrPath, title: str = "Evaluation") -> None:
@@ -46,12 +68,22 @@ class Evaluation(Metrics):
         """Return the page that `write_report` writes."""
         from perceptext.evaluation.report import page
 
-        return page(self, title, self.explain).encode("utf-8", "replace")
+        return page(self, title, self.explain, self.place).encode("utf-8", "replace")
+
+    def headline(self, unit: str) -> str:
+        """Return the main score in a line, with what was counted: texts or words."""
+        likely = "likely {:.1%} to {:.1%}".format(*self.interval)
+        accuracy = f"{self.accuracy:.1%} of {self.count:,} {unit}"
+        if self.sets:
+            return f"micro F1: {self.micro_f1:.1%}; all labels right in {accuracy} ({likely})"
+        spans = "" if self.span_f1 is None else f", span F1 {self.span_f1:.1%}"
+        return f"accuracy: {accuracy} ({likely}){spans}"
 
     def __str__(self) -> str:
-        right = total(self.labels.values()).right
+        whole = " with all labels right" if self.sets else ""
         summary = [
-            f"Accuracy           {self.accuracy:7.2%}  ({right:,} of {self.count:,})",
+            f"Accuracy           {self.accuracy:7.2%}  ({self.right:,} of {self.count:,}{whole})",
+            *([f"Micro F1           {self.micro_f1:7.2%}"] if self.sets else []),
             f"Macro F1           {self.macro_f1:7.2%}",
             *([] if self.span_f1 is None else [f"Span F1            {self.span_f1:7.2%}"]),
             f"Calibration error  {self.calibration_error:7.2%}",
@@ -61,11 +93,12 @@ class Evaluation(Metrics):
         return "\n\n".join(filter(None, [*tables, "\n".join(summary)]))
 
     def __repr__(self) -> str:
-        return f"<Evaluation: accuracy {self.accuracy:.2%} of {self.count:,}>"
+        score = f"micro F1 {self.micro_f1:.2%}" if self.sets else f"accuracy {self.accuracy:.2%}"
+        return f"<Evaluation: {score} of {self.count:,}>"
 
     def __getstate__(self) -> dict[str, Any]:
         """Pickle the scores without the model that explains the mistakes."""
-        return {**vars(self), "explain": None}
+        return {**vars(self), "explain": None, "place": None}
 
 
 def _table(heading: str, scores: dict[Label, Scores]) -> str:

@@ -12,12 +12,13 @@ import cython
 from perceptext.engine.arrays import grown, zeros
 from perceptext.errors import DataError
 from perceptext.evaluation.explanation import Explanation
-from perceptext.evaluation.metrics import Bin, Mistake, Scores
+from perceptext.evaluation.metrics import THRESHOLDS, Bin, Histograms, Mistake, Scores
 from perceptext.evaluation.result import Evaluation
 from perceptext.evaluation.spans import SpanTally
 from perceptext.text import NOT_GIVEN, Label
 
 BINS = cython.declare(cython.int, 10)
+STEPS = cython.declare(cython.int, len(THRESHOLDS))
 KEPT_MISTAKES = 50
 MOST_LABELS = 100_000
 
@@ -38,9 +39,14 @@ class Tally:
     least_kept: cython.double
     spans: SpanTally
     moments: cython.double[::1]  # Sums over sentences, of products of their words and mistakes.
+    rows: cython.int[::1]  # By label number: from 1, its place among those that were guessed.
+    guessed: list[Label]
+    steps: cython.longlong[::1]  # By that place and by threshold: guesses, then right ones.
+    most: cython.Py_ssize_t
 
-    def __init__(self) -> None:
-        self.count = 0
+    def __init__(self, most_mistakes: int = KEPT_MISTAKES) -> None:
+        self.count, self.most = 0, most_mistakes
+        self.rows, self.guessed, self.steps = zeros("i", 64), [], zeros("q", 0)
         self.numbers = {}
         self.hits = zeros("q", 64)
         self.misses = {}
@@ -105,13 +111,15 @@ class Tally:
             start = stop
 
     def result(
-        self, explain: Callable[[Any], Explanation] | None = None, unlearned: float = 0.0
+        self,
+        explain: Callable[[Any], Explanation] | None = None,
+        unlearned: float = 0.0,
+        draws: Any = None,
     ) -> Evaluation:
         """Sum up the guesses so far. `explain(item)` is called only when a report is written."""
         if not self.count:
             raise DataError("There is nothing to evaluate. Give at least one labelled example.")
-        # NumPy's scalars become Python's, which JSON can hold.
-        labels = [label.item() if hasattr(label, "item") else label for label in self.numbers]
+        labels = list(map(_plain, self.numbers))
         confusion = {(label, label): n for label, n in zip(labels, self.hits, strict=False) if n}
         for pair, count in self.misses.items():
             confusion[labels[pair // MOST_LABELS], labels[pair % MOST_LABELS]] = count
@@ -129,9 +137,21 @@ class Tally:
             for _, _, mistake in sorted(self.mistakes, reverse=True)
         ]
         spans = {label: Scores(*counts) for label, counts in self.spans.result().items()}
-        result = Evaluation(confusion, bins, mistakes, spans or None, self._draws(), unlearned)
+        draws, histograms = draws or self._draws(), self.histograms()
+        result = Evaluation(confusion, bins, mistakes, spans or None, draws, unlearned, histograms)
         result.explain = explain
         return result
+
+    def histograms(self) -> Histograms:
+        steps = memoryview(self.steps)
+        return {
+            _plain(label): {
+                place: (steps[2 * (row * STEPS + place)], steps[2 * (row * STEPS + place) + 1])
+                for place in range(STEPS)
+                if steps[2 * (row * STEPS + place)]
+            }
+            for row, label in enumerate(self.guessed)
+        }
 
     def _draws(self) -> float:
         """Mistakes cluster in sentences, so their words are worth fewer independent trials."""
@@ -155,6 +175,7 @@ class Tally:
         self.count += 1
         self.bin_counts[place] += 1
         self.bin_sums[place] += confidence
+        self._step(guess, guessed, confidence, true == guessed)
         if true == guessed:
             self.hits[true] += 1
             self.bin_hits[place] += 1
@@ -162,6 +183,21 @@ class Tally:
         pair = true * MOST_LABELS + guessed
         self.misses[pair] = self.misses.get(pair, 0) + 1
         return confidence > self.least_kept
+
+    @cython.cfunc
+    def _step(
+        self, guess: Any, number: cython.longlong, confidence: cython.double, right: cython.bint
+    ) -> cython.void:
+        if not self.rows[number]:
+            self.guessed.append(guess)
+            self.rows[number] = len(self.guessed)
+            if 2 * STEPS * len(self.guessed) > len(self.steps):
+                self.steps = grown(self.steps, 2 * STEPS * len(self.guessed))
+        step: cython.double = max(100 * confidence, 1000 * confidence - 891)
+        at: cython.Py_ssize_t = min(cython.cast(cython.int, step), STEPS - 1)
+        at = 2 * ((self.rows[number] - 1) * STEPS + at)
+        self.steps[at] += 1
+        self.steps[at + 1] += right
 
     @cython.cfunc
     def _number(self, label: object) -> cython.longlong:
@@ -175,7 +211,7 @@ class Tally:
                 "Check that the labels come from the right column."
             )
         if number == len(self.hits):
-            self.hits = grown(self.hits, number + 1)
+            self.hits, self.rows = grown(self.hits, number + 1), grown(self.rows, number + 1)
         self.numbers[label] = number
         self.spans.add_tag(label)
         return number
@@ -186,11 +222,16 @@ class Tally:
         """Keep the guess counted last. Of equally confident mistakes, the earlier ones stay."""
         mistake = Mistake(self.count - 1, truth, guess, float(confidence), text, focus, item)
         entry = (mistake.confidence, -mistake.number, mistake)
-        if len(self.mistakes) < KEPT_MISTAKES:
+        if len(self.mistakes) < self.most:
             heappush(self.mistakes, entry)
         else:
             heappushpop(self.mistakes, entry)
             self.least_kept = self.mistakes[0][0]
+
+
+def _plain(label: Any) -> Label:
+    """NumPy's scalars become Python's, which JSON can hold."""
+    return label.item() if hasattr(label, "item") else label
 
 
 def _check_lengths(truths: Sized, guesses: Sized, confidences: Sized, examples: int) -> None:

@@ -2,22 +2,25 @@
 
 import os
 import warnings
-from collections.abc import Collection, Iterable, Iterator
-from itertools import chain
-from typing import Any
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain, compress
+from math import inf
+from typing import Any, NamedTuple
 
 from perceptext.engine.files import StrPath
 from perceptext.engine.modelfile import MAX_LABELS
 from perceptext.errors import DataError
 from perceptext.formats.encoding import Notify
-from perceptext.formats.fasttext import labels_in
+from perceptext.formats.labellists import REMEDY, Splitter, check_single, listed
 from perceptext.formats.labels import Placeholders, Skipped, Spellings
 from perceptext.formats.names import EXAMPLES, plain
 from perceptext.formats.opening import name_of
 from perceptext.formats.roles import TextColumns, find_labels, named_column
 from perceptext.formats.sources import open_tables
-from perceptext.formats.table import Batch, Hints, Table, as_text
+from perceptext.formats.table import Batch, Hints, Table, as_text, as_texts
 from perceptext.text import Label
+
+_BLANK = "[ ]"  # What an empty cell of several labels is read as.
 
 
 def read_labelled(
@@ -27,14 +30,37 @@ def read_labelled(
     label_column: str | None = None,
     encoding: str | None = None,
     keep_labels: Iterable[str] = (),
+    multi_label: bool = False,
+    separator: str | None = None,
     notify: Notify | None = None,
-) -> Iterator[tuple[str, str]]:
+) -> Iterator[tuple[str, Any]]:
     """Yield `(text, label)` for each row. Without `notify`, a skipped row gives a warning.
 
-    A label such as "N/A" counts as none, unless it is among `keep_labels`.
+    A label such as "N/A" counts as none, unless it is among `keep_labels`. With `multi_label` each
+    row has a list of labels, and a cell is split at the `separator`, which by default is found.
     """
     hints = Hints([text_column] if text_column else [], label_column, encoding=encoding)
-    return LabelledFiles(hints, notify, keeps=keep_labels).read([path])
+    layout = Layout(multi_label or separator is not None, separator)
+    return LabelledFiles(hints, notify, (), keep_labels, layout).read([path])
+
+
+class Layout(NamedTuple):
+    """Whether a row may have several labels, what parts them, and the column of rows' weights."""
+
+    several: bool = False
+    separator: str | None = None
+    weights: str | None = None
+
+
+class Rows(NamedTuple):
+    """The usable rows of a batch. `kept` says which of its rows they are, or is None for all."""
+
+    table: Table
+    batch: Batch
+    kept: list[bool] | None
+    texts: list[str]
+    labels: list[Any]
+    weights: list[float] | None
 
 
 class LabelledFiles:
@@ -49,51 +75,89 @@ class LabelledFiles:
         notify: Notify | None,
         known: Collection[Label] = (),
         keeps: Iterable[str] = (),
+        layout: Layout = Layout(),  # noqa: B008
     ) -> None:
         self.text_columns: list[str] = []
         self._hints, self._notify, self._warn = hints, notify or _ignore, notify or warnings.warn
+        self._layout, self._whole = layout, [*map(str, known), *keeps]
         self._spellings = Spellings(self._notify, known)
-        self._placeholders = Placeholders([*known, *keeps])
+        self._placeholders = Placeholders(self._whole)
+        self._places: dict[str, str] = {}  # Where each spelling of a single label first is.
 
-    def read(self, paths: Iterable[StrPath]) -> Iterator[tuple[str, Label]]:
-        """Yield each text with its label."""
+    def read(self, paths: Iterable[StrPath]) -> Iterator[tuple[str, Any]]:
+        """Yield each text with its label, or its list of them."""
+        for rows in self.batches(paths):
+            yield from zip(rows.texts, rows.labels, strict=True)
+
+    def batches(self, paths: Iterable[StrPath]) -> Iterator[Rows]:
         for path in paths:
             found = False
             for table in open_tables(path, self._hints, self._notify, live=False):
-                for texts, labels in self._batches(table):
-                    found = found or bool(texts)
-                    yield from zip(texts, labels, strict=True)
+                for rows in self._batches(table):
+                    found = found or bool(rows.texts)
+                    yield rows
             if not found:
                 raise DataError(
                     f"{name_of(path)} has no row with both a text and a label. "
                     + ("Give each label a subfolder." if os.path.isdir(path) else "Add some.")
                 )
+        check_single(self._places, self._whole, self._warn)
 
-    def _batches(self, table: Table) -> Iterator[tuple[list[str], list[Label]]]:
+    def _batches(self, table: Table) -> Iterator[Rows]:
         if not table.columns:
             raise DataError(f"{table.name} is empty. Name a file of labelled texts.")
         if table.format == "csv" and not table.sample[0]:  # A header alone.
             return
-        columns, label = self._columns(table)
+        named = self._layout.weights
+        weight = [] if named is None else [named_column(table, named, "--weight-column")]
+        columns, label = self._columns(table, weight)
         names = [table.columns[at] for at in columns.columns]
         header = "\n".join(filter(None, names)), table.columns[label]
-        skipped = Skipped(table, self._placeholders)
+        skipped, bare = Skipped(table, self._placeholders), 0
+        splitter = Splitter(self._layout.separator, self._whole, self._notify)
         for batch in filter(None, table.batches):
             if plain(names[-1]) in EXAMPLES:
                 batch = _one_text_a_row(batch, columns.columns[-1])
-            texts, labels = columns.of(batch), _labels(table, batch, label)
-            texts, labels = skipped.without(batch, texts, labels, header)
-            labels = self._spellings.merge(labels)
+            texts = columns.of(batch)
+            cells = _cells(batch, label) if self._layout.several else _labels(table, batch, label)
+            kept = skipped.kept(batch, texts, cells, header)
+            texts, cells = only(texts, kept), only(cells, kept)
+            if self._layout.several:
+                labels = self._lists(
+                    splitter.split(cells, table.class_names.get(header[1], ())), cells
+                )
+                bare += cells.count(_BLANK)
+            else:
+                labels = self._singles(table, cells, only(batch.lines, kept))
             if len(self._spellings) > MAX_LABELS:
+                remedy = "" if self._layout.several else f" {REMEDY}"
                 raise DataError(
                     f"{table.name}: column {table.title(label)} passes the limit of {MAX_LABELS:,} "
-                    "different labels. If it is the wrong column, use --label-column."
+                    f"different labels. If it is the wrong column, use --label-column.{remedy}"
                 )
-            yield texts, labels
+            weights = _weights(table, batch, weight[0], kept) if weight else None
+            yield Rows(table, batch, kept, texts, labels, weights)
         for message in skipped.messages():
             self._warn(message)
+        if bare:
+            self._warn(
+                f"{table.name}: {bare:,} of the rows have an empty cell for labels, and so count "
+                "as texts that have none. If they are not yet labelled, take them out."
+            )
 
-    def _columns(self, table: Table) -> tuple[TextColumns, int]:
+    def _singles(self, table: Table, cells: list[str], lines: Sequence[Any]) -> list[Label]:
+        if not self._places.keys() >= set(cells):
+            for cell, line in zip(cells, lines, strict=True):
+                if cell not in self._places:
+                    self._places[cell] = table.place(line)
+        return self._spellings.merge(cells)
+
+    def _lists(self, split: dict[str, list[str]], cells: list[str]) -> list[list[Label]]:
+        flat = [label for cell in cells for label in split[cell]]
+        merged = dict(zip(flat, self._spellings.merge(flat), strict=True))
+        return [list(dict.fromkeys(map(merged.__getitem__, split[cell]))) for cell in cells]
+
+    def _columns(self, table: Table, spoken_for: list[int]) -> tuple[TextColumns, int]:
         if len(table.columns) < 2:
             raise DataError(
                 f"{table.name} has only one column. Give each row a text and a label, separated by "
@@ -101,8 +165,8 @@ class LabelledFiles:
             )
         named = self._hints.label_column
         taken = [] if named is None else [named_column(table, named, "--label-column")]
-        texts = TextColumns(table, self._hints, self._notify, taken)
-        used = [*texts.columns, *texts.spill]
+        texts = TextColumns(table, self._hints, self._notify, taken + spoken_for)
+        used = [*texts.columns, *texts.spill, *spoken_for]
         label = taken[0] if taken else find_labels(table, used, self._spellings.known)
         if label in texts.columns:
             raise DataError(
@@ -138,19 +202,37 @@ def _one_text_a_row(batch: Batch, column: int) -> Batch:
     return Batch(values, [batch.lines[at] for at in rows])
 
 
+def only(values: Any, kept: list[bool] | None) -> Any:
+    return values if kept is None else list(compress(values, kept))
+
+
 def _labels(table: Table, batch: Batch, column: int) -> list[str]:
     values = batch.column(column)
-    if set(map(type, values)) <= {str} and all(labels_in(each) is each for each in set(values)):
+    if set(map(type, values)) <= {str} and all(listed(each) is None for each in set(values)):
         return values
     labels = []
     for value, line in zip(values, batch.lines, strict=True):
-        value = labels_in(value) if isinstance(value, str) else value
-        if isinstance(value, list | dict):
-            if len(value) > 1 or isinstance(value, dict):
-                raise DataError(
-                    f"{table.place(line)} has several labels: {as_text(value)[:100]}. "
-                    "A classifier gives each text one label, so keep one."
-                )
-            value = value[0] if value else None
-        labels.append(as_text(value))
+        several = listed(value)
+        if isinstance(value, dict) if several is None else len(several) > 1:
+            shown = as_text(several or value)[:100]
+            raise DataError(f"{table.place(line)} has several labels: {shown}. {REMEDY}")
+        labels.append(as_text(value if several is None else next(iter(several), None)))
     return labels
+
+
+def _cells(batch: Batch, column: int) -> list[str]:
+    return [cell if cell.strip() else _BLANK for cell in as_texts(batch.column(column))]
+
+
+def _weights(table: Table, batch: Batch, column: int, kept: list[bool] | None) -> list[float]:
+    weights = []
+    for cell, line in only(zip(as_texts(batch.column(column)), batch.lines, strict=True), kept):
+        try:
+            weights.append(float(cell.replace(",", ".") if table.separator == ";" else cell))
+        except ValueError:
+            weights.append(-1)
+        if not 0 <= weights[-1] < inf:
+            raise DataError(
+                f"{table.place(line)}: the weight is {cell[:20]!r}. Give a number from 0 up."
+            )
+    return weights

@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import compress
 from typing import Any
 
 from perceptext.errors import DataError
@@ -105,17 +104,17 @@ class Skipped:
         self._places: dict[str, list[str]] = {}
         self._blank: set[str] = set()  # The placeholders in the batch at hand.
 
-    def without(
+    def kept(
         self, batch: Batch, texts: list[str], labels: list[str], header: tuple[str, str]
-    ) -> tuple[list[str], list[str]]:
+    ) -> list[bool] | None:
+        """Say for each row whether it can be used, or return None if all can."""
         distinct = set(labels)
         self._blank = self._placeholders.among(distinct, self._table.name)
         sound = all(map(str.strip, distinct)) and header[1] not in distinct and not self._blank
         if sound and all(map(str.strip, texts)) and _SHEET_ERRORS.isdisjoint(texts):
-            return texts, labels
+            return None
         rows = zip(texts, labels, batch.lines, strict=True)
-        kept = [self._keeps(text, label, line, header) for text, label, line in rows]
-        return list(compress(texts, kept)), list(compress(labels, kept))
+        return [self._keeps(text, label, line, header) for text, label, line in rows]
 
     def _keeps(self, text: str, label: str, line: object, header: tuple[str, str]) -> bool:
         if not label.strip():

@@ -4,8 +4,8 @@ import json
 import os
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import chain
-from typing import IO, Any
+from itertools import accumulate, chain
+from typing import IO, Any, get_args
 
 from perceptext.errors import DataError, MissingExtraError
 from perceptext.formats.compressed import check_growth
@@ -150,7 +150,10 @@ def _converted(first: Table, names: list[str], added: Added, answered: Answered)
             ) from None
 
 
-def _array(values: list[Any], kind: type) -> Any:
+def _array(values: list[Any], kind: Any) -> Any:
+    if inner := get_args(kind):
+        bounds = pyarrow.array(accumulate(map(len, values), initial=0), pyarrow.int32())
+        return pyarrow.ListArray.from_arrays(bounds, _array([*chain(*values)], inner[0]))
     if kind in _NUMBER_TYPES:
         return pyarrow.array(values, _NUMBER_TYPES[kind])
     try:

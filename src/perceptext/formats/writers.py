@@ -1,18 +1,19 @@
 """Write the rows of a table, with columns added, as text, CSV or JSON Lines."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import repeat
+from itertools import chain, islice, repeat
 from operator import contains
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, get_args
 
 from perceptext.errors import DataError
 from perceptext.formats.cells import decimals, join_rows
 from perceptext.formats.names import plain
 from perceptext.formats.records import left_open, spelled_in_json
-from perceptext.formats.table import Batch, Table
+from perceptext.formats.table import Batch, Table, as_text
 from perceptext.text import printable
 
-Added: TypeAlias = dict[str, type]  # The name and type of each new column. A float is a share.
+# The name and type of each new column. A float is a share, and a type may be a `list` of another.
+Added: TypeAlias = dict[str, Any]
 # Rows, with the table that they come from and their new columns. The first table sets the columns.
 Answered: TypeAlias = Iterable[tuple[Table, Batch, list[list[Any]]]]
 
@@ -102,6 +103,10 @@ def _spelled(added: Added, columns: list[list[Any]], spell: Callable[[Any], str]
     for kind, column in zip(added.values(), columns, strict=True):
         if kind is float:
             spelled.append(decimals(column))
+        elif inner := get_args(kind):
+            flat = iter(_spelled({"": inner[0]}, [[*chain(*column)]], spell)[0])
+            join = _json_list if spell is _in_json else joined
+            spelled.append([join(islice(flat, len(values))) for values in column])
         else:
             spellings = {value: spell(value) for value in set(column)}
             spelled.append(list(map(spellings.__getitem__, column)))
@@ -110,6 +115,16 @@ def _spelled(added: Added, columns: list[list[Any]], spell: Callable[[Any], str]
 
 def _in_json(value: object) -> str:
     return spelled_in_json([value])[0]
+
+
+def joined(labels: Iterable[object]) -> str:
+    """Spell a list for a cell, so that it is read back as it was."""
+    names = list(map(str, labels))
+    return as_text(names) if any("|" in name for name in names) else "|".join(names)
+
+
+def _json_list(items: Iterable[str]) -> str:
+    return f"[{', '.join(items)}]"
 
 
 def _woven(gaps: list[str], columns: list[list[str]]) -> str:

@@ -11,7 +11,7 @@ from perceptext.engine.pool import ordered_map
 from perceptext.errors import DataError, InputTypeError, MissingExtraError
 
 if TYPE_CHECKING:
-    from perceptext.classifier.model import Classifier
+    from perceptext.classifier.base import TextModel
     from perceptext.tagger.model import Tagger
 
 try:
@@ -30,23 +30,45 @@ _BATCH_BYTES = 1 << 17
 _MOST_TAGGED_BYTES = 1 << 28  # In one row, as a token's offsets have 32 bits.
 
 
-def classify(column: Any, model: "Classifier", threads: int | None = None) -> pa.Table:
-    """Return a `pyarrow.Table` with the `prediction` and its `probability` for each row."""
+def classify(column: Any, model: "TextModel", threads: int | None = None) -> pa.Table:
+    """Return a `pyarrow.Table` with the `prediction` and its `probability` for each row.
 
-    def work(batch: pa.Array) -> tuple[pa.Array, pa.Array]:
-        numbers, chances = model.classify_utf8(*_utf8(batch))
-        valid = batch.is_valid().buffers()[1] if batch.null_count else None
-        return _array(pa.int32(), len(batch), valid, numbers), _array(
-            pa.float64(), len(batch), valid, chances
-        )
+    From a `MultiLabelClassifier`, each of those is a list.
+    """
+    labels, types = labels_of(model), columns_of(model)
 
-    results = list(ordered_map(work, _batches(column), threads))
-    numbers = pa.chunked_array([result[0] for result in results], pa.int32())
-    chances = pa.chunked_array([result[1] for result in results], pa.float64())
-    return pa.table({"prediction": labels_of(model).take(numbers), "probability": chances})
+    def work(batch: pa.Array) -> pa.RecordBatch:
+        *bounds, numbers, chances = model.classify_utf8(*_utf8(batch))  # type: ignore[attr-defined]
+        valid = batch.is_valid().buffers()[1] if batch.null_count and not bounds else None
+        columns = [
+            labels.take(_array(pa.int32(), len(numbers), valid, numbers)),
+            _array(pa.float64(), len(numbers), valid, chances),
+        ]
+        if bounds:
+            columns = [_lists(batch, bounds[0], values) for values in columns]
+        if bounds and batch.null_count:  # Parquet cannot write a null that has values under it.
+            from pyarrow.compute import if_else
+
+            columns = [if_else(batch.is_valid(), x, pa.scalar(None, x.type)) for x in columns]
+        return pa.record_batch(columns, list(types))
+
+    return pa.Table.from_batches(ordered_map(work, _batches(column), threads), pa.schema(types))
 
 
-def labels_of(model: "Classifier") -> pa.Array:
+def columns_of(model: "TextModel") -> dict[str, pa.DataType]:
+    """Return the names and types of what `classify` gives."""
+    types = {"prediction": labels_of(model).type, "probability": pa.float64()}
+    return types if model.KIND == "classifier" else {x: pa.list_(types[x]) for x in types}
+
+
+def _lists(batch: pa.Array, bounds: memoryview, values: pa.Array) -> pa.Array:
+    """Return a list of values for each row of a batch, or null where that is."""
+    nulls = batch.is_null() if batch.null_count else None
+    starts = _array(pa.int32(), len(batch) + 1, None, bounds)
+    return pa.ListArray.from_arrays(starts, values, pa.list_(values.type), mask=nulls)
+
+
+def labels_of(model: "TextModel") -> pa.Array:
     """Return the labels as an array. A column has one type, so mixed ones become strings."""
     mixed = len(set(map(type, model.labels))) > 1
     return pa.array(map(str, model.labels) if mixed else model.labels)
@@ -70,9 +92,7 @@ def tag(column: Any, model: "Tagger", threads: int | None = None) -> pa.ChunkedA
             *(_array(pa.int32(), count, None, flat[name]) for name in ("start", "end", "sentence")),
         ]
         tokens = pa.StructArray.from_arrays(fields, fields=list(TOKENS.value_type))
-        bounds = _array(pa.int32(), len(batch) + 1, None, flat["bounds"])
-        nulls = batch.is_null() if batch.null_count else None
-        return pa.ListArray.from_arrays(bounds, tokens, TOKENS, mask=nulls)
+        return _lists(batch, flat["bounds"], tokens)
 
     return pa.chunked_array(list(ordered_map(work, _batches(column), threads)), TOKENS)
 

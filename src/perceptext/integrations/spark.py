@@ -3,6 +3,7 @@
 import hashlib
 import pickle
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from itertools import chain, starmap
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -14,7 +15,7 @@ from perceptext.errors import (
 )
 
 if TYPE_CHECKING:
-    from perceptext.classifier.model import Classifier
+    from perceptext.classifier.base import TextModel
     from perceptext.evaluation.result import Evaluation
     from perceptext.tagger.model import Tagger
     from perceptext.training.task import Progress, Task
@@ -35,9 +36,9 @@ R = TypeVar("R")
 _models: dict[bytes, Any] = {}  # Those that this worker has loaded, by digest.
 
 
-def classify(df: DataFrame, model: "Classifier", column: str) -> DataFrame:
-    """Return `df` with each row's `prediction` and its `probability`."""
-    added = {"prediction": arrow.labels_of(model).type, "probability": pa.float64()}
+def classify(df: DataFrame, model: "TextModel", column: str) -> DataFrame:
+    """Return `df` with each row's `prediction` and its `probability`, or lists of them."""
+    added = arrow.columns_of(model)
     return _extended(
         df, model, column, added, lambda texts, loaded: arrow.classify(texts, loaded, 1).columns
     )
@@ -59,18 +60,29 @@ def train_classifier(
     text_column: str,
     label_column: str,
     *,
+    weight_column: str | None = None,
+    balanced: bool = False,
     seed: int = 0,
     epochs: int | None = None,
     partitions: int | None = None,
     progress: "Progress | None" = None,
-) -> "Classifier":
-    """Train on the executors, in as many shards as `df` has `partitions` with rows."""
+) -> Any:
+    """Train on the executors, in as many shards as `df` has `partitions` with rows.
+
+    Returns a `Classifier`, or for a column of arrays of labels a `MultiLabelClassifier`.
+    """
     from perceptext.classifier.model import Classifier
+    from perceptext.classifier.multilabel import MultiLabelClassifier
     from perceptext.classifier.task import ClassifierTask
 
-    rows = df.select(_column(df, text_column, types.StringType()), _column(df, label_column))
-    task = ClassifierTask(None, seed)
-    return Classifier(*_train(task, rows, _labelled_texts, epochs, partitions, progress))
+    weights = functions.lit(1) if weight_column is None else _column(df, weight_column)
+    rows = df.select(
+        _column(df, text_column, types.StringType()), _column(df, label_column), weights
+    )
+    several = isinstance(rows.schema[1].dataType, types.ArrayType)
+    task, decode = ClassifierTask(None, seed, several, balanced), partial(_lessons, several)
+    trained = _train(task, rows, decode, epochs, partitions, progress)
+    return (MultiLabelClassifier if several else Classifier)(*trained)
 
 
 def train_tagger(
@@ -140,10 +152,14 @@ def _loaded(digest: bytes, packed: bytes) -> Any:
     return _models[digest]
 
 
-def _labelled_texts(texts: list[Any], labels: list[Any]) -> Iterable[Any]:
-    from perceptext.classifier.inputs import checked_label, checked_text
+def _lessons(
+    several: bool, texts: list[Any], labels: list[Any], weights: list[Any]
+) -> Iterable[Any]:
+    from perceptext.classifier import inputs
 
-    return zip(map(checked_text, texts), map(checked_label, labels), strict=True)
+    checked = map(inputs.label_set if several else inputs.one_label, labels)
+    pairs = zip(map(inputs.checked_text, texts), checked, strict=True)
+    return inputs.lessons(pairs, weights, placed=False)
 
 
 def _tagged_sentences(sentences: list[Any], tag_lists: list[Any]) -> Iterator[Any]:
@@ -170,8 +186,9 @@ def _train(
     driver.check_options(epochs=epochs, partitions=partitions)
     if partitions is None:
         partitions = rows.select(functions.spark_partition_id()).distinct().count() or 1
+    names = ["x", "y", "z"][: len(rows.columns)]
     lot = functions.xxhash64(functions.lit(task.seed), "x", "y")
-    dealt = rows.toDF("x", "y").repartition(partitions, lot).sortWithinPartitions(lot, "x", "y")
+    dealt = rows.toDF(*names).repartition(partitions, lot).sortWithinPartitions(lot, *names)
     dealt.persist()
     try:
         corpus = cluster.ClusterCorpus(task, _Shards(dealt, decode))

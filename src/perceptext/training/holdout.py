@@ -27,6 +27,7 @@ if not cython.compiled:
 
 LARGEST_GROUP = 100  # A text with more copies than this is a formula, which new data has too.
 _MOST_HELD_FOR_EACH = 10  # That is scored.
+_MOST_SHARING = 125  # Candidates with one shingle. This keeps the time linear.
 _COMPARED = cython.declare(cython.Py_ssize_t, 10_000)  # Characters, from the start of a text.
 _SKETCHED = cython.declare(cython.Py_ssize_t, 128)  # Of more shingles, a candidate has a sample.
 _FEW = cython.declare(cython.Py_ssize_t, 4)  # Fewer shingles must be most of the longer text's.
@@ -103,7 +104,7 @@ class Matcher:
         self._rows, self._query = zeros("i", len(self._keys)), 0
         count, keys = len(holdout.lots), sum(map(len, holdout.sketches)) // 8
         self._by_lot = {lot: number for number, lot in enumerate(holdout.lots)}
-        self._index, self._common = Index(), 4 + count // 50
+        self._index, self._common = Index(), 4 + min(count // 50, _MOST_SHARING)
         self._counts, self._seen = zeros("i", keys + 1), zeros("q", keys + 1)
         self._sizes, self._strides = zeros("i", count), zeros("i", count)
         self._shared, self._met = zeros("i", count), zeros("i", count + 1)

@@ -121,4 +121,5 @@ class Model(Stored[S]):
             return {}
         interval = [round(end, 4) for end in score.interval]
         facts = {"accuracy": round(score.accuracy, 4), "interval": interval, "count": score.count}
+        facts |= {"micro_f1": round(score.micro_f1, 4)} if score.sets else {}
         return {"held_out": facts}

@@ -1,1 +1,0 @@
-from perceptext.text.texts cimport Texts
