@@ -8,14 +8,14 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain, groupby
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 from benchmarks.harness.bench import Bench
 from benchmarks.harness.corpora import Corpus, load, tagged
 from benchmarks.harness.tables import Table, Target
 from benchmarks.harness.worker import timed
 
-Text: TypeAlias = tuple[str, list[tuple[int, int, str]]]  # With its spans.
+type Text = tuple[str, list[tuple[int, int, str]]]  # With its spans.
 
 CLEAN, UNMARKED, SEEDS = "Clean columns", "CSV, with no sentences marked", (0, 1, 2)
 

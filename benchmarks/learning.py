@@ -6,15 +6,15 @@ from functools import partial
 from pathlib import Path
 from random import Random
 from statistics import fmean
-from typing import Any, TypeAlias
+from typing import Any
 
 from benchmarks.classifying import SETS
 from benchmarks.harness.bench import Bench
 from benchmarks.harness.corpora import load, messages
 from benchmarks.harness.tables import Table, Target
 
-Pairs: TypeAlias = list[tuple[str, str]]
-Files: TypeAlias = list[Path]  # For training, and for testing.
+type Pairs = list[tuple[str, str]]
+type Files = list[Path]  # For training, and for testing.
 
 DRAWS, MORE_DRAWS = range(3), range(10)
 STAGES = {

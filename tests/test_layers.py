@@ -19,7 +19,7 @@ LAYERS = [
 ]
 DEPTHS = {package: depth for depth, layer in enumerate(LAYERS) for package in layer}
 IMPORT = re.compile(
-    r"^ *(?:from|import) (?:cython\.cimports\.)?perceptext(?:\.| import )(\w+)", re.M
+    r"^ *(?:lazy )?(?:from|import) (?:cython\.cimports\.)?perceptext(?:\.| import )(\w+)", re.M
 )
 
 

@@ -17,12 +17,12 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeVar
 
 from benchmarks.harness.worker import Skip
 
 Key = TypeVar("Key")
-Measure: TypeAlias = Callable[[], dict[str, Any]]
+type Measure = Callable[[], dict[str, Any]]
 
 ROOT = Path(__file__).parents[2]
 _WORKER = "import sys; from benchmarks.harness.worker import *; main(Path(sys.argv[1]))"

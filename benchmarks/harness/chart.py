@@ -3,11 +3,10 @@
 import math
 from collections.abc import Iterator
 from html import escape
-from typing import TypeAlias
 
 from benchmarks.harness.tables import Panel
 
-Box: TypeAlias = tuple[float, float, float, float]  # Left, top, right, bottom.
+type Box = tuple[float, float, float, float]  # Left, top, right, bottom.
 
 WIDTH, HEIGHT = 440, 340
 LEFT, TOP, RIGHT, BOTTOM = 44, 48, WIDTH - 26, HEIGHT - 48

@@ -9,12 +9,11 @@ import random
 import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TypeAlias
 
 from benchmarks.harness.bench import Bench
 from benchmarks.harness.nltk_data import nltk_file
 
-Corpus: TypeAlias = tuple[list, list]
+type Corpus = tuple[list, list]
 
 _LATIN = "abcdefghijklmnopqrstuvwxyz"
 _CYRILLIC = "абцдефгхийклмнопярстужвьызчшщъэю"

@@ -11,13 +11,13 @@ from functools import partial
 from importlib import import_module
 from itertools import count, repeat
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from benchmarks.harness.corpora import load
 from benchmarks.harness.samples import Sample
 from benchmarks.harness.worker import PERCEPTEXT, command
 
-Prepare: TypeAlias = Callable[[Sample], Callable[[], object]]
+type Prepare = Callable[[Sample], Callable[[], object]]
 
 PROSE, PENN, RUSSIAN = "English prose, 49 tags", "EWT, 49 tags", "Russian, 17 tags"
 SMS, BANKING = "SMS, 2 labels", "Banking77 in Cyrillic, 77 labels"

@@ -3,12 +3,12 @@
 import lzma
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from perceptext.text import NOT_GIVEN
 
-Word: TypeAlias = tuple[str, ...]  # Its form, and its tag in each layer.
-Sentence: TypeAlias = list[Word]
+type Word = tuple[str, ...]  # Its form, and its tag in each layer.
+type Sentence = list[Word]
 FORM, UPOS, PENN, ENTITY = range(4)
 EWT, GUM = TREEBANKS = ("ud-en-ewt", "ud-en-gum-open")
 

@@ -3,6 +3,7 @@ import gzip
 import io
 import lzma
 import zipfile
+from compression import zstd
 
 import pytest
 
@@ -26,7 +27,7 @@ def zipped(*contents):
     return buffer.getvalue()
 
 
-PACKERS = [gzip.compress, bz2.compress, lzma.compress, zipped]
+PACKERS = [gzip.compress, bz2.compress, lzma.compress, zstd.compress, zipped]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])

@@ -57,7 +57,7 @@ def test_a_missing_or_foreign_file_is_named_and_nothing_is_learned(run, tmp_path
 @pytest.mark.parametrize(
     "data",
     [b"\x28\xb5\x2f\xfd\0\0", gzip.compress(b"Subject: cut short\n")[:-9], b"CRYPTED\3\7\2\0\0"],
-    ids=["zstandard", "damaged gzip", "encrypted"],
+    ids=["damaged zstandard", "damaged gzip", "encrypted"],
 )
 def test_an_unreadable_file_is_skipped_unless_it_is_all_there_is(run, tmp_path, part, data):
     folder = tmp_path / "folder"

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain
 from os import PathLike
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self, TypeAlias
+from typing import Any, ClassVar, Literal, Self
+lazy from operator import index
 
 from perceptext.annotator.results import Document, Word
 from perceptext.annotator.state import WORD_LAYERS, AnnotatorState, chosen
@@ -17,15 +18,17 @@ from perceptext.text import pieces
 from perceptext.text.pieces import Piece
 from perceptext.text.rules import TextRules
 from perceptext.training.model import Stored
+lazy from perceptext.annotator.scoring import AnnotatorEvaluation, Gold, evaluation
+lazy from perceptext.annotator.training import trained
+lazy from perceptext.annotator.treebanks import Treebanks
+lazy from perceptext.formats.encoding import Notify
+lazy from perceptext.formats.treebank import read_treebank
+lazy from perceptext.tagger.writing import Layout
+lazy from perceptext.text.spacing import Spaced
+lazy from perceptext.training.shard import Shard
+lazy from perceptext.training.task import Progress
 
-if TYPE_CHECKING:  # What only training and reports need is imported there, to start quickly.
-    from perceptext.annotator.scoring import AnnotatorEvaluation, Gold
-    from perceptext.formats.encoding import Notify
-    from perceptext.tagger.writing import Layout
-    from perceptext.text.spacing import Spaced
-    from perceptext.training.task import Progress
-
-Layers: TypeAlias = Iterable[str] | None
+type Layers = Iterable[str] | None
 
 
 class Annotator(Stored[AnnotatorState]):
@@ -53,16 +56,12 @@ class Annotator(Stored[AnnotatorState]):
         layers: Layers = None,
         tokenizer: str | None = None,
         encoding: str | None = None,
-        progress: "Progress | None" = None,
+        progress: Progress | None = None,
     ) -> Self:
         """Learn from treebanks in CoNLL-U, and skip with a warning any layer that they leave empty.
 
         Their splitting is learned too, unless they are English or `tokenizer` names rules.
         """
-        from operator import index
-
-        from perceptext.annotator.training import trained
-
         wanted = None if layers is None else chosen(layers, WORD_LAYERS, "A treebank teaches")
         files = _files(paths, encoding)
         return cls(trained(files, wanted, tokenizer, index(seed), cls._score_state, progress))
@@ -80,14 +79,12 @@ class Annotator(Stored[AnnotatorState]):
         return self._state.rules
 
     @property
-    def held_out(self) -> "AnnotatorEvaluation | None":
+    def held_out(self) -> AnnotatorEvaluation | None:
         """Its score on sentences that training held back, or None if there were too few."""
-        from perceptext.annotator.scoring import AnnotatorEvaluation
-
         try:
             numbers = self._state.held_out
             return None if numbers is None else AnnotatorEvaluation.from_dict(numbers)
-        except (ArithmeticError, LookupError, TypeError, ValueError):
+        except ArithmeticError, LookupError, TypeError, ValueError:
             raise ModelFileError("This model's score is damaged. Train it again.") from None
 
     def info(self) -> dict[str, Any]:
@@ -165,8 +162,6 @@ class Annotator(Stored[AnnotatorState]):
         self, text: str, layers: Layers = None, threads: int | None = None, *, lines: bool = False
     ) -> str:
         """Return what `perceptext annotate` writes for a text."""
-        from perceptext.tagger.writing import Layout
-
         cut = self._pieces(lines, (0, text))
         batches = pieces.batched(piece and (*piece[:2], None) for piece in cut)
         options = Layout("conllu"), self._state.chosen(layers), lines
@@ -176,18 +171,13 @@ class Annotator(Stored[AnnotatorState]):
 
     def evaluate(
         self, *paths: StrPath, encoding: str | None = None, threads: int | None = None
-    ) -> "AnnotatorEvaluation":
+    ) -> AnnotatorEvaluation:
         """Score the annotator on treebanks in CoNLL-U: on their words, and from their raw text."""
-        from perceptext.annotator.treebanks import Treebanks
-        from perceptext.training.shard import Shard
-
         reading = Treebanks(0)
         with Shard(reading, _files(paths, encoding)) as shard:
             return self._score(map(reading.gold, chain.from_iterable(shard)), threads)
 
-    def _score(self, gold: Iterable["Gold"], threads: int | None) -> "AnnotatorEvaluation":
-        from perceptext.annotator.scoring import evaluation
-
+    def _score(self, gold: Iterable[Gold], threads: int | None) -> AnnotatorEvaluation:
         options: dict[str, Any] = {
             "layers": set(self.layers) & set(WORD_LAYERS),
             "threads": threads,
@@ -196,7 +186,7 @@ class Annotator(Stored[AnnotatorState]):
         return evaluation(gold, on_words, partial(self.annotate_many, **options))
 
     @classmethod
-    def _score_state(cls, state: AnnotatorState, gold: Iterable["Gold"]) -> "AnnotatorEvaluation":
+    def _score_state(cls, state: AnnotatorState, gold: Iterable[Gold]) -> AnnotatorEvaluation:
         return cls(state)._score(gold, 1)
 
     # The command and the integrations call these with layers that they have checked.
@@ -216,21 +206,19 @@ class Annotator(Stored[AnnotatorState]):
         return self._pool.run(AnnotatorWorker.columns, sentences, layers)
 
     def write_text(
-        self, batch: list[Piece], layout: "Layout", layers: tuple[str, ...], lines: bool
+        self, batch: list[Piece], layout: Layout, layers: tuple[str, ...], lines: bool
     ) -> bytes:
         return self._pool.run(AnnotatorWorker.write_text, batch, (layout, layers, lines))
 
     def write_sents(
-        self, sentences: list[list[str]], layout: "Layout", layers: tuple[str, ...]
+        self, sentences: list[list[str]], layout: Layout, layers: tuple[str, ...]
     ) -> bytes:
         return self._pool.run(AnnotatorWorker.write_sents, sentences, (layout, layers))
 
 
 def _files(
-    paths: tuple[StrPath, ...], encoding: str | None, notify: "Notify | None" = None
-) -> list[Iterator["Spaced"]]:
-    from perceptext.formats.treebank import read_treebank
-
+    paths: tuple[StrPath, ...], encoding: str | None, notify: Notify | None = None
+) -> list[Iterator[Spaced]]:
     if not paths:
         raise DataError("There is no treebank. Name at least one file of CoNLL-U.")
     for path in paths:

@@ -3,16 +3,16 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
-from typing import Any, NamedTuple, Self, TypeAlias
+from typing import Any, NamedTuple, Self
 
 from perceptext.annotator.results import Document, Word
 from perceptext.annotator.state import WORD_LAYERS
 from perceptext.errors import DataError
 from perceptext.text.spacing import Spacing, typed_tokens
 
-Row: TypeAlias = tuple[Any, ...]  # A word and its `WORD_LAYERS`, with None for one not given.
-Gold: TypeAlias = tuple[list[Row], Spacing]
-Place: TypeAlias = tuple[int, int, str]  # Where a word is typed, and its text in lower case.
+type Row = tuple[Any, ...]  # A word and its `WORD_LAYERS`, with None for one not given.
+type Gold = tuple[list[Row], Spacing]
+type Place = tuple[int, int, str]  # Where a word is typed, and its text in lower case.
 
 _PARAGRAPH = 8  # Sentences.
 _BATCH = 64  # Paragraphs.

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import cache, partial
-from typing import Any, NamedTuple, Self, TypeAlias
+from typing import Any, NamedTuple, Self
 
 from perceptext.engine import modelfile
 from perceptext.engine.choices import Chooser
@@ -19,7 +19,7 @@ LAYERS = (*WORD_LAYERS, *SPAN_LAYERS)
 _IN_ORDER = (*LAYERS[1:], "lemma")  # A layer's basis comes before it.
 _OTHER_NAMES = {"lemmas": "lemma", "feats": "features"}
 
-Part: TypeAlias = TaggerState | Chooser
+type Part = TaggerState | Chooser
 
 
 class Layer(NamedTuple):

@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import chain
-from typing import TypeAlias
 
 from perceptext.annotator.basis import keys_of
 from perceptext.annotator.scoring import AnnotatorEvaluation, Gold, Row
@@ -28,8 +27,8 @@ from perceptext.training.local import LocalCorpus
 from perceptext.training.shard import Shard
 from perceptext.training.task import Progress
 
-Examples: TypeAlias = Iterable[tuple[int, Gold]]  # With their folds.
-Scorer: TypeAlias = Callable[[AnnotatorState, Iterable[Gold]], AnnotatorEvaluation]
+type Examples = Iterable[tuple[int, Gold]]  # With their folds.
+type Scorer = Callable[[AnnotatorState, Iterable[Gold]], AnnotatorEvaluation]
 
 _LEAST_SCORED = 10  # Sentences.
 

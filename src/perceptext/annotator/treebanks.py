@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from operator import itemgetter
-from typing import TypeAlias
 
 from perceptext.annotator.scoring import Gold, Row
 from perceptext.annotator.state import WORD_LAYERS
@@ -13,7 +12,7 @@ from perceptext.text.texts import composed
 from perceptext.training.folds import Folds
 from perceptext.training.task import Outline
 
-Example: TypeAlias = tuple[int, list[Row], Spacing, int]  # With its fold, and its file's number.
+type Example = tuple[int, list[Row], Spacing, int]  # With its fold, and its file's number.
 
 _word_of = itemgetter(0)
 

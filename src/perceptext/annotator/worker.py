@@ -86,7 +86,7 @@ class AnnotatorWorker(Worker):
     def is_bloated(self) -> cython.bint:
         return max(self._tokens.texts.codes.shape[0], self._tokens.count) > _MOST_KEPT_CHARS
 
-    def documents(self, pieces: list["Piece"], options: tuple[Any, ...]) -> list[Document]:
+    def documents(self, pieces: list[Piece], options: tuple[Any, ...]) -> list[Document]:
         """Return one for each piece."""
         names, lines = options
         self._split(pieces, lines)
@@ -116,7 +116,7 @@ class AnnotatorWorker(Worker):
         self._take(sentences)
         return self._columns(names)
 
-    def piece_columns(self, pieces: list["Piece"], options: tuple[Any, ...]) -> tuple[Any, Any]:
+    def piece_columns(self, pieces: list[Piece], options: tuple[Any, ...]) -> tuple[Any, Any]:
         """Return documents with no layers, and the `columns` of their words."""
         return self.documents(pieces, ((), options[1])), self._columns(options[0])
 
@@ -128,7 +128,7 @@ class AnnotatorWorker(Worker):
             result.append([column.of(word) for word in range(self._tokens.count)])
         return result
 
-    def write_text(self, pieces: list["Piece"], options: tuple[Any, ...]) -> bytes:
+    def write_text(self, pieces: list[Piece], options: tuple[Any, ...]) -> bytes:
         layout, names, lines = options
         self._split(pieces, lines)
         return self._written(layout, names, pieces)
@@ -137,7 +137,7 @@ class AnnotatorWorker(Worker):
         self._take(sentences)
         return self._written(options[0], options[1], None)
 
-    def _written(self, layout: "Layout", names: tuple[str, ...], pieces: Any) -> bytes:
+    def _written(self, layout: Layout, names: tuple[str, ...], pieces: Any) -> bytes:
         if (layout, names) not in self._writers:
             from perceptext.annotator.writing import writer
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice, tee
 from numbers import Real
 from operator import itemgetter
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import Any, ClassVar, Self
 
 from perceptext.classifier import inputs
 from perceptext.classifier.inputs import Labels, Lesson, checked_text
@@ -15,12 +15,15 @@ from perceptext.engine.files import StrPath
 from perceptext.errors import DataError, check_count
 from perceptext.text import Label
 from perceptext.training.model import Model
-
-if TYPE_CHECKING:  # What only training and reports need is imported there, to start quickly.
-    from perceptext.classifier.task import ClassifierTask
-    from perceptext.evaluation.explanation import Explanation
-    from perceptext.evaluation.result import Evaluation
-    from perceptext.training.task import Progress
+lazy from perceptext.classifier import answering, online
+lazy from perceptext.classifier.explaining import explain
+lazy from perceptext.classifier.task import ClassifierTask
+lazy from perceptext.classifier.validation import cross_validate
+lazy from perceptext.evaluation.explanation import Explanation
+lazy from perceptext.evaluation.result import Evaluation
+lazy from perceptext.training import driver, local, shard
+lazy from perceptext.training.shard import Shard
+lazy from perceptext.training.task import Progress
 
 
 class TextModel(Model[ClassifierState]):
@@ -40,15 +43,13 @@ class TextModel(Model[ClassifierState]):
         seed: int = 0,
         epochs: int | None = None,
         checkpoint: StrPath | None = None,
-        progress: "Progress | None" = None,
+        progress: Progress | None = None,
     ) -> Self:
         """Learn from texts and their labels, which are read once and need not fit in memory.
 
         An example counts as much as its weight, and with `balanced` every label counts the same.
         With a `checkpoint` file, the same call goes on from where an interrupted one stopped.
         """
-        from perceptext.training import driver, local, shard
-
         driver.check_options(epochs=epochs)
         task = cls._task(None, seed, balanced)
         with shard.Shard(task, cls._lessons(texts, labels, weights)) as examples:
@@ -64,15 +65,13 @@ class TextModel(Model[ClassifierState]):
         folds: int | None = None,
         balanced: bool = False,
         seed: int = 0,
-        progress: "Progress | None" = None,
-    ) -> "Evaluation":
+        progress: Progress | None = None,
+    ) -> Evaluation:
         """Score each example with a model that has learned neither it nor its near copies.
 
         The result has all the mistakes, those likeliest to be wrong labels first. A mistake's
         `number` is its position in the input.
         """
-        from perceptext.classifier.validation import cross_validate
-
         if folds is not None:
             check_count(folds, "folds")
             if folds < 2:
@@ -83,9 +82,7 @@ class TextModel(Model[ClassifierState]):
     @classmethod
     def _task(
         cls, earlier: ClassifierState | None, seed: int, balanced: bool = False
-    ) -> "ClassifierTask":
-        from perceptext.classifier.task import ClassifierTask
-
+    ) -> ClassifierTask:
         return ClassifierTask(earlier, seed, KINDS[True] == cls.KIND, bool(balanced))
 
     @classmethod
@@ -164,17 +161,13 @@ class TextModel(Model[ClassifierState]):
         ):
             yield list(map(self._state.labels.__getitem__, numbers)), chances.tolist()
 
-    def _explain(self, text: str, label: Label | None = None) -> "Explanation":
-        from perceptext.classifier.explaining import explain
-
+    def _explain(self, text: str, label: Label | None = None) -> Explanation:
         return self._pool.run(explain, checked_text(text), label)
 
     def evaluate(
         self, texts: Iterable[Any], labels: Iterable[Any] | None = None, threads: int | None = None
-    ) -> "Evaluation":
+    ) -> Evaluation:
         """Compare the model's answers with the true labels, in bounded memory."""
-        from perceptext.classifier import answering
-
         several = self._state.several
         tally = answering.new_tally(several)
         ahead, behind = tee(inputs.examples(texts, labels, type(self)._checked))
@@ -185,8 +178,6 @@ class TextModel(Model[ClassifierState]):
         return tally.result(self._explain)
 
     def _learn(self, text: str, labels: object) -> None:
-        from perceptext.classifier import online
-
         lesson = checked_text(text), type(self)._checked(labels)
         if online.is_due(self._state):
             self._pool.replace(lambda x: self._further(x, (), 0, None) if online.is_due(x) else x)
@@ -199,25 +190,21 @@ class TextModel(Model[ClassifierState]):
         *,
         weights: Iterable[float] | None = None,
         seed: int = 0,
-        progress: "Progress | None" = None,
+        progress: Progress | None = None,
     ) -> None:
         """Go on training on more examples, in any order. If it fails, the model is unchanged.
 
         They are read before it takes a turn, since their source may itself use this model.
         """
-        from perceptext.training.shard import Shard
-
         with Shard(self._task(self._state, seed), self._lessons(texts, labels, weights)) as new:
             if not new.count:
                 raise DataError(inputs.NO_EXAMPLES)
             self._pool.replace(lambda x: self._further(x, chain.from_iterable(new), seed, progress))
 
     def _further(
-        self, state: ClassifierState, new: Iterable[Lesson], seed: int, progress: "Progress | None"
+        self, state: ClassifierState, new: Iterable[Lesson], seed: int, progress: Progress | None
     ) -> ClassifierState:
         """Train on the new examples and the kept ones. A later lesson overrules an earlier."""
-        from perceptext.training import driver, local, shard
-
         task = self._task(state, seed)
         schema = state.features.schema
         lessons = revised(state.kept.latest(state.labels, schema), new, schema)

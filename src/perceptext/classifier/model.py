@@ -1,7 +1,7 @@
 """The public `Classifier`."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, ClassVar, Literal, Self
+from typing import ClassVar, Literal, Self
 
 from perceptext.classifier import inputs
 from perceptext.classifier.base import TextModel, check_threshold
@@ -9,9 +9,7 @@ from perceptext.classifier.inputs import checked_text
 from perceptext.classifier.scorer import Scorer
 from perceptext.models import bundled_path
 from perceptext.text import Label
-
-if TYPE_CHECKING:
-    from perceptext.evaluation.explanation import Explanation
+lazy from perceptext.evaluation.explanation import Explanation
 
 UNSURE = "unsure"
 _label = Scorer.label
@@ -69,7 +67,7 @@ class Classifier(TextModel):
         """
         return self._pool.run(Scorer.ranked, (data, offsets), 1)
 
-    def explain(self, text: str) -> "Explanation":
+    def explain(self, text: str) -> Explanation:
         """Return the label, and the words that did most to set it above the runner-up."""
         return self._explain(text)
 

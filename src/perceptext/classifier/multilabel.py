@@ -1,7 +1,7 @@
 """The public `MultiLabelClassifier`."""
 
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 from perceptext.classifier import inputs
 from perceptext.classifier.base import TextModel, check_threshold
@@ -9,9 +9,7 @@ from perceptext.classifier.inputs import checked_text
 from perceptext.classifier.scorer import Scorer
 from perceptext.errors import DataError
 from perceptext.text import Label
-
-if TYPE_CHECKING:
-    from perceptext.evaluation.explanation import Explanation
+lazy from perceptext.evaluation.explanation import Explanation
 
 
 class MultiLabelClassifier(TextModel):
@@ -76,7 +74,7 @@ class MultiLabelClassifier(TextModel):
         check_threshold(threshold)
         return verdicts.curve.score(float(threshold)), False
 
-    def explain(self, text: str, label: Label | None = None) -> "Explanation":
+    def explain(self, text: str, label: Label | None = None) -> Explanation:
         """Return the words that spoke most for and against a label: by default, the likeliest."""
         if label is not None and label not in self._state.labels:
             raise DataError(f"The model has no label {label!r}. Name one of its `labels`.")

@@ -16,7 +16,7 @@ from perceptext.engine.sparse import MOST_DENSE_LABELS
 # Of the squared length. The sums of long texts vary too widely in length for a great share.
 _SHARES, _SHARES_IF_LONG = (0.0, 0.1, 0.3), (0.0, 0.13)
 # A trial is short, and the vectors help most at the start. So a share of 1 would pay this toll on
-# each guess. But a trial of a few texts is mostly luck, so it would also get this many guesses free.
+# each guess. But a trial of a few texts is mostly luck, so it would also get this many free.
 _TOLL, _HEAD_START = 0.01, 4
 _PLENTY_IF_LONG = 250  # Examples a label, with which long texts gain nothing.
 _MOST_TEXTS, _MOST_CHARACTERS = 1000, 400_000

@@ -1,7 +1,7 @@
 """All that defines a classifier, and its form in a model file."""
 
 from array import array
-from typing import Any, NamedTuple, Self, TypeAlias
+from typing import Any, NamedTuple, Self
 
 from perceptext.classifier.features import Features, Schema
 from perceptext.classifier.inputs import checked_label
@@ -13,7 +13,7 @@ from perceptext.engine.weights import ShortWeights, short_weights
 from perceptext.errors import DataError
 from perceptext.text import Label
 
-Strongest: TypeAlias = dict[int, dict[str, int]]  # By label number: words, and how often they came.
+type Strongest = dict[int, dict[str, int]]  # By label number: words, and how often they came.
 
 KINDS = "classifier", "multi-label classifier"  # By whether a text may have several labels.
 MOST_WORDS, LONGEST_WORD = 10, 40  # Of a label's strongest.
@@ -23,9 +23,9 @@ _WARM_NAMES = ("word keys", "word masses", "word scores")
 class WarmCache(NamedTuple):
     """Common words, with two masses and a row of scores each, that a scorer's cache starts with."""
 
-    keys: "memoryview | array[int]"
-    masses: "memoryview | array[int]"
-    scores: "memoryview | array[int]"
+    keys: memoryview | array[int]
+    masses: memoryview | array[int]
+    scores: memoryview | array[int]
 
     @staticmethod
     def most_words(weights: ShortWeights) -> int:

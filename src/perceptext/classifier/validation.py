@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from perceptext.classifier.calibrating import Trial
 from perceptext.classifier.inputs import Labels, Lesson
@@ -13,9 +13,8 @@ from perceptext.evaluation.metrics import Mistake
 from perceptext.evaluation.result import Evaluation
 from perceptext.training import groups
 from perceptext.training.task import Progress
-
-if TYPE_CHECKING:
-    from perceptext.classifier.task import ClassifierTask
+lazy from perceptext.classifier.explaining import explain
+lazy from perceptext.classifier.task import ClassifierTask
 
 _FEWEST_SCORED = 10
 _ENOUGH = 800  # Answers, for training to report and calibrate on.
@@ -29,7 +28,7 @@ def is_fair(scored: list[Lesson], taught: Mapping[Labels, int]) -> bool:
 
 
 def _trials(
-    task: "ClassifierTask", lessons: list[Lesson], leaders: list[int], count: int | None
+    task: ClassifierTask, lessons: list[Lesson], leaders: list[int], count: int | None
 ) -> Iterator[tuple[list[int], Trial]]:
     """Yield each fold's places, and its trial."""
     count = count or (10 if len(lessons) < _SMALL else 5)
@@ -40,7 +39,7 @@ def _trials(
 
 
 def enough_trials(
-    task: "ClassifierTask", lessons: list[Lesson], progress: Progress | None
+    task: ClassifierTask, lessons: list[Lesson], progress: Progress | None
 ) -> tuple[list[Trial], float]:
     """Return trials of one example in each group, and the share that each has not learned."""
     leaders = groups.leaders(list(map(task.text, lessons)))
@@ -62,7 +61,7 @@ def enough_trials(
 
 
 def cross_validate(
-    task: "ClassifierTask", given: Iterable[Lesson], folds: int | None, progress: Progress | None
+    task: ClassifierTask, given: Iterable[Lesson], folds: int | None, progress: Progress | None
 ) -> Evaluation:
     lessons = list(task.read(given))
     task.plan(task.outline(lessons), False)
@@ -99,6 +98,4 @@ def _doubt(scorer: Scorer, mistake: Mistake) -> float:
 
 
 def _explain(item: Any) -> Explanation:
-    from perceptext.classifier.explaining import explain
-
     return explain(Scorer(item[0]), item[1], None)

@@ -23,6 +23,7 @@ from perceptext.engine.pool import ordered_map
 from perceptext.formats import conllu
 from perceptext.formats.treebank import FIELDS
 from perceptext.tagger.writing import Layout
+lazy from perceptext.cli.words import WordTable
 
 _FORMAT_OF_SUFFIX = {
     ".csv": "csv",
@@ -63,8 +64,6 @@ class _Job:
         if self._format != "csv":
             closed = self._format == "conllu"
             return sources.one_after_another(self._inputs.sources(), self._written, lambda: closed)
-        from perceptext.cli.words import WordTable
-
         table = WordTable(self._annotator, self._layers, self._inputs.has_documents, self._args)
         found = chain.from_iterable(
             self._map(source, table.of_pieces, partial(table.of_words, source.document))

@@ -16,7 +16,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain
-from typing import Any, TypeAlias
+from typing import Any
 
 from perceptext.classifier.base import TextModel
 from perceptext.classifier.model import unless_unsure
@@ -26,8 +26,11 @@ from perceptext.cli.options import MODEL_HELP
 from perceptext.engine.pool import ordered_map
 from perceptext.formats import writers
 from perceptext.formats.table import Batch, Hints, Table
+lazy from perceptext.formats import sources
+lazy from perceptext.formats.parquet import write_parquet
+lazy from perceptext.formats.roles import TextColumns
 
-Rows: TypeAlias = tuple[Table, Batch, list[str]]  # With the text of each.
+type Rows = tuple[Table, Batch, list[str]]  # With the text of each.
 
 _DEFAULT_NOTE = (
     "Using the bundled model sms-spam, which was trained on English text messages (the SMS Spam "
@@ -114,8 +117,6 @@ def _tables(paths: list[str], hints: Hints, args: argparse.Namespace) -> Iterato
 
 
 def _open(path: str, hints: Hints, args: argparse.Namespace) -> Iterable[Table]:
-    from perceptext.formats import sources
-
     if args.input or hints.columns or hints.header or hints.sheet:
         return sources.open_tables(path, hints, note, live=True)
     if sys.stdin and sys.stdin.isatty():
@@ -126,8 +127,6 @@ def _open(path: str, hints: Hints, args: argparse.Namespace) -> Iterable[Table]:
 def _with_texts(table: Table, model: TextModel, hints: Hints) -> Iterator[Rows | None]:
     if table.format == "lines" or not table.columns:
         return (batch and (table, batch, batch.column(0)) for batch in table.batches)
-    from perceptext.formats.roles import TextColumns
-
     texts = TextColumns(table, hints, note)
     texts.add_headings((), list(map(str, model.labels)))
     if table.has_header:
@@ -180,8 +179,6 @@ def _write(
 ) -> None:
     format = _format(table, args)
     if format == "parquet":
-        from perceptext.formats.parquet import write_parquet
-
         with outputs.opened(args.output) as file:
             write_parquet(file, table, added, answered)
         return

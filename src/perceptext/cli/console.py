@@ -7,7 +7,9 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NoReturn
+
+lazy from tqdm import tqdm
 
 from perceptext.errors import DataError
 
@@ -43,8 +45,6 @@ class _Closed(io.BytesIO):
         raise DataError("Standard output is closed. Send it to a file or a pipe.")
 
 
-T = TypeVar("T")
-
 _QUIET_SECONDS = 0.3
 
 
@@ -56,7 +56,7 @@ def progress_bar(title: str) -> Iterator[Callable[[float], object] | None]:
         yield show
 
 
-def counted(items: Iterator[T], unit: str, size: Callable[[Any], int] = len) -> Iterator[T]:
+def counted[T](items: Iterator[T], unit: str, size: Callable[[Any], int] = len) -> Iterator[T]:
     """Pass on a stream of unknown length, and show how much of it has gone by."""
 
     def counting() -> Iterator[T]:
@@ -81,8 +81,6 @@ def _meter(**style: Any) -> Iterator[Callable[[float], object] | None]:
         if bar is not None:
             bar.update(done - bar.n)
         elif time.monotonic() >= due:
-            from tqdm import tqdm
-
             bar = tqdm(initial=done, leave=False, **style)
 
     try:

@@ -5,18 +5,17 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice
 from operator import itemgetter
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from perceptext.cli import options
 from perceptext.cli.console import counted, note
 from perceptext.text import NOT_GIVEN, Label, printable
-
-if TYPE_CHECKING:
-    from perceptext.classifier.base import TextModel
-    from perceptext.formats.labelled import LabelledFiles, Rows
-    from perceptext.formats.request import Request
-    from perceptext.formats.tagged import Sentence
-    from perceptext.tagger.model import Tagger
+lazy import perceptext
+lazy from perceptext.classifier.base import TextModel
+lazy from perceptext.formats.labelled import LabelledFiles, Layout, Rows
+lazy from perceptext.formats.request import Request
+lazy from perceptext.formats.tagged import Sentence, TaggedFiles
+lazy from perceptext.tagger.model import Tagger
 
 _MOST_LISTED = 100
 
@@ -27,13 +26,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_tagged_options(parser)
 
 
-def sentences(args: argparse.Namespace, model: "Tagger | None") -> Iterator["Sentence"]:
+def sentences(args: argparse.Namespace, model: Tagger | None) -> Iterator[Sentence]:
     """Return a tagger's examples, from the columns that suit `model` if one is given.
 
     A new model must split raw text as its examples were split, so this may set `args.tokenizer`.
     """
-    from perceptext.formats.tagged import TaggedFiles
-
     files = TaggedFiles(_request(args, model), note, None if model else args.tokenizer)
     examples = files.read(args.files)
     first = list(islice(examples, 1))
@@ -41,9 +38,7 @@ def sentences(args: argparse.Namespace, model: "Tagger | None") -> Iterator["Sen
     return counted(chain(first, examples), "words")
 
 
-def _request(args: argparse.Namespace, model: "Tagger | None") -> "Request":
-    from perceptext.formats.request import Request
-
+def _request(args: argparse.Namespace, model: Tagger | None) -> Request:
     options.refuse(args, ("label_column",), "is for classifiers. For a tagger, use --tag-column")
     options.refuse(args, options.LABELLED_OPTIONS, "is for classifiers, not taggers")
     if len(args.text_column or ()) > 1:
@@ -62,10 +57,8 @@ def _request(args: argparse.Namespace, model: "Tagger | None") -> "Request":
     )
 
 
-def labelled_files(args: argparse.Namespace, model: "TextModel | None") -> "LabelledFiles":
+def labelled_files(args: argparse.Namespace, model: TextModel | None) -> LabelledFiles:
     """Return the reader of a classifier's examples, to suit `model` if one is given."""
-    from perceptext.formats.labelled import LabelledFiles, Layout
-
     options.refuse(args, options.TAGGED_OPTIONS, "is for taggers, not classifiers")
     if model and model.KIND == "classifier":
         reason = "cannot go with this model, which gives a text one label. Train a new one"
@@ -83,25 +76,23 @@ def wants_several(args: argparse.Namespace) -> bool:
     return bool(args.multi_label or args.label_separator)
 
 
-def classifier_class(args: argparse.Namespace) -> "type[TextModel]":
-    import perceptext
-
+def classifier_class(args: argparse.Namespace) -> type[TextModel]:
     return perceptext.MultiLabelClassifier if wants_several(args) else perceptext.Classifier
 
 
-def batches(files: "LabelledFiles", args: argparse.Namespace) -> Iterator["Rows"]:
+def batches(files: LabelledFiles, args: argparse.Namespace) -> Iterator[Rows]:
     return counted(files.batches(args.files), "texts", lambda rows: len(rows.texts))
 
 
-def pairs(batches: Iterator["Rows"]) -> Iterator[tuple[str, Any]]:
+def pairs(batches: Iterator[Rows]) -> Iterator[tuple[str, Any]]:
     return chain.from_iterable(zip(rows.texts, rows.labels, strict=True) for rows in batches)
 
 
-def weights(batches: Iterator["Rows"]) -> Iterator[float]:
+def weights(batches: Iterator[Rows]) -> Iterator[float]:
     return chain.from_iterable(rows.weights or () for rows in batches)
 
 
-def with_tags_counted(sentences: Iterator["Sentence"]) -> Iterator["Sentence"]:
+def with_tags_counted(sentences: Iterator[Sentence]) -> Iterator[Sentence]:
     counts = Counter[str]()
     for sentence in sentences:
         counts.update(map(itemgetter(-1), sentence))
@@ -110,7 +101,7 @@ def with_tags_counted(sentences: Iterator["Sentence"]) -> Iterator["Sentence"]:
     _note_counts(counts, f"{counts.total():,} words", "tag")
 
 
-def with_labels_counted(batches: Iterator["Rows"]) -> Iterator["Rows"]:
+def with_labels_counted(batches: Iterator[Rows]) -> Iterator[Rows]:
     counts, texts = Counter[Label](), 0
     for rows in batches:
         several = rows.labels and isinstance(rows.labels[0], list)

@@ -18,16 +18,21 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING
+lazy import json
+lazy from argparse import ArgumentParser, Namespace
+lazy from collections import Counter
+lazy from itertools import islice
+
+lazy from tqdm import tqdm
 
 from perceptext.errors import DataError
-
-if TYPE_CHECKING:  # `filter` starts once per message, so each action imports what it needs.
-    from argparse import ArgumentParser, Namespace
-
-    from perceptext.mail.filter import MailFilter
-    from perceptext.mail.marks import Stored
-    from perceptext.mail.sources import Reader
+lazy from perceptext.cli import dispatch
+lazy from perceptext.cli.console import note
+lazy from perceptext.mail.delivery import deliver, judge
+lazy from perceptext.mail.files import check_is_mail
+lazy from perceptext.mail.filter import MailFilter
+lazy from perceptext.mail.marks import UNREAD, Stored, reason_to_skip
+lazy from perceptext.mail.sources import Reader
 
 _TRY_LATER = 75  # EX_TEMPFAIL: the mail system keeps the message.
 _BATCH_BYTES = 1 << 20
@@ -36,12 +41,10 @@ _BATCH_BYTES = 1 << 20
 def main(argv: list[str]) -> int:
     if argv[:1] == ["filter"] and not {"-h", "--help"} & set(argv):
         return _filter(argv[1:])
-    from perceptext.cli import dispatch
-
     return dispatch.run(["mail", *argv])
 
 
-def add_arguments(parser: "ArgumentParser") -> None:
+def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("action", choices=[*_ACTIONS, "filter"], metavar="ACTION", help="one of the above")
     paths = "a message, an mbox, a Maildir or a folder of messages (default: standard input)"
@@ -53,9 +56,7 @@ def add_arguments(parser: "ArgumentParser") -> None:
     add("--json", action="store_true", help="print the status as JSON")
 
 
-def run(args: "Namespace") -> int | None:
-    from perceptext.mail.filter import MailFilter
-
+def run(args: Namespace) -> int | None:
     if args.action == "filter":
         return _filter([*args.paths, *([] if args.store is None else ["--store", args.store])])
     if args.spam + args.ham != (args.action == "learn"):
@@ -79,8 +80,6 @@ def _filter(options: list[str]) -> int:
         return judge(raw, words[1] if words else None)
 
     try:
-        from perceptext.mail.delivery import deliver, judge
-
         # With a stream of our own, a failed write is not tried again as Python exits.
         with open(sys.stdout.fileno(), "wb", closefd=False) as sink:
             deliver(sys.stdin.buffer, sink, decide, _warn)
@@ -96,13 +95,7 @@ def _warn(fault: str) -> None:
             os.write(2, f"perceptext: error: {fault}\n".encode(errors="backslashreplace"))
 
 
-def _learn(mail: "MailFilter", args: "Namespace") -> None:
-    from collections import Counter
-
-    from perceptext.cli.console import note
-    from perceptext.mail.files import check_is_mail
-    from perceptext.mail.marks import reason_to_skip
-
+def _learn(mail: MailFilter, args: Namespace) -> None:
     label, other = ("spam", "ham") if args.spam else ("ham", "spam")
     before: Counter[str | None] = Counter()
     reader, named = _reader(), set(args.paths)
@@ -120,9 +113,7 @@ def _learn(mail: "MailFilter", args: "Namespace") -> None:
     )
 
 
-def _forget(mail: "MailFilter", args: "Namespace") -> None:
-    from perceptext.cli.console import note
-
+def _forget(mail: MailFilter, args: Namespace) -> None:
     reader = _reader()
     messages = _counted(_messages(args, reader), "Forgetting")
     known = [mail.forget(message.raw) is not None for message in messages]
@@ -130,15 +121,13 @@ def _forget(mail: "MailFilter", args: "Namespace") -> None:
     note(f"Forgot {sum(known):,}; {known.count(False):,} had not been learned.{_skipped(reader)}")
 
 
-def _skipped(reader: "Reader") -> str:
-    from perceptext.mail.marks import UNREAD
-
+def _skipped(reader: Reader) -> str:
     counts = ", ".join(f"{count:,} {reason}" for reason, count in sorted(reader.skipped.items()))
     hint = " Add --unread to learn unread mail too." if UNREAD in reader.skipped else ""
     return f" Skipped: {counts}.{hint}" if counts else ""
 
 
-def _check(mail: "MailFilter", args: "Namespace") -> None:
+def _check(mail: MailFilter, args: Namespace) -> None:
     for batch in _batches(_messages(args, _reader())):
         verdicts = mail.check_many([message.raw for message in batch])
         lines = [
@@ -149,9 +138,7 @@ def _check(mail: "MailFilter", args: "Namespace") -> None:
     _note_waiting(mail)
 
 
-def _explain(mail: "MailFilter", args: "Namespace") -> None:
-    from itertools import islice
-
+def _explain(mail: MailFilter, args: Namespace) -> None:
     messages = [message.raw for message in islice(_messages(args, _reader()), 2)]
     if len(messages) != 1:
         raise DataError("explain takes one message. Save it to a file of its own.")
@@ -159,9 +146,7 @@ def _explain(mail: "MailFilter", args: "Namespace") -> None:
     _note_waiting(mail)
 
 
-def _status(mail: "MailFilter", args: "Namespace") -> None:
-    import json
-
+def _status(mail: MailFilter, args: Namespace) -> None:
     status = mail.status()
     verdicts = f"ham up to {status['ham_cutoff']:.3f}, spam from {status['spam_cutoff']:.3f}"
     if status["waiting"]:
@@ -174,21 +159,16 @@ def _status(mail: "MailFilter", args: "Namespace") -> None:
     print(json.dumps(status) if args.json else "\n".join(lines))
 
 
-def _note_waiting(mail: "MailFilter") -> None:
-    from perceptext.cli.console import note
-
+def _note_waiting(mail: MailFilter) -> None:
     if waiting := mail.status()["waiting"]:
         note(f"The filter is unsure of everything, because {waiting}.")
 
 
-def _reader() -> "Reader":
-    from perceptext.cli.console import note
-    from perceptext.mail.sources import Reader
-
+def _reader() -> Reader:
     return Reader(note)
 
 
-def _messages(args: "Namespace", reader: "Reader") -> Iterator["Stored"]:
+def _messages(args: Namespace, reader: Reader) -> Iterator[Stored]:
     for path in args.paths:  # A misspelt name should not come to light after half the work.
         if path != "-":
             os.stat(path)
@@ -196,15 +176,13 @@ def _messages(args: "Namespace", reader: "Reader") -> Iterator["Stored"]:
         yield from reader.read(path)
 
 
-def _counted(messages: Iterable["Stored"], title: str) -> Iterable["Stored"]:
+def _counted(messages: Iterable[Stored], title: str) -> Iterable[Stored]:
     if not sys.stderr.isatty():
         return messages
-    from tqdm import tqdm
-
     return tqdm(messages, title, unit=" messages", leave=False, delay=0.5)
 
 
-def _batches(messages: Iterable["Stored"]) -> Iterator[list["Stored"]]:
+def _batches(messages: Iterable[Stored]) -> Iterator[list[Stored]]:
     batch, size = [], 0
     for message in messages:
         batch.append(message)
@@ -215,7 +193,7 @@ def _batches(messages: Iterable["Stored"]) -> Iterator[list["Stored"]]:
     yield batch
 
 
-_ACTIONS: dict[str, Callable[["MailFilter", "Namespace"], None]] = {
+_ACTIONS: dict[str, Callable[[MailFilter, Namespace], None]] = {
     "learn": _learn,
     "check": _check,
     "explain": _explain,

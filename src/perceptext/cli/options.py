@@ -4,20 +4,17 @@ import argparse
 import os
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 import perceptext
 from perceptext import models
 from perceptext.cli.console import note
 from perceptext.engine import modelfile
 from perceptext.errors import ModelFileError
-
-if TYPE_CHECKING:
-    from perceptext.annotator.model import Annotator
-    from perceptext.classifier.model import Classifier
-    from perceptext.classifier.multilabel import MultiLabelClassifier
-    from perceptext.formats.table import Hints
-    from perceptext.tagger.model import Tagger
+lazy from perceptext.annotator.model import Annotator
+lazy from perceptext.classifier.model import Classifier
+lazy from perceptext.classifier.multilabel import MultiLabelClassifier
+lazy from perceptext.formats.table import Hints
+lazy from perceptext.tagger.model import Tagger
 
 MODEL_HELP = f"a model file, or a bundled model: {', '.join(models.NAMES)}"
 TAGGED_OPTIONS = ("format", "tag_column", "sentence_column", "extra_column", "tag_names")
@@ -98,7 +95,7 @@ def positive(text: str) -> int:
 
 def add_table_options(
     parser: argparse.ArgumentParser, *, labelled: bool
-) -> "argparse._ArgumentGroup":
+) -> argparse._ArgumentGroup:
     group = parser.add_argument_group("tables of texts (by default, found from the contents)")
     group.add_argument(
         "--text-column",
@@ -128,7 +125,7 @@ def add_table_options(
     return group
 
 
-def add_learning(parser: argparse.ArgumentParser) -> "argparse._ArgumentGroup":
+def add_learning(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
     group = parser.add_argument_group("a classifier")
     add = partial(group.add_argument, action="store_true", default=None)
     add("--multi-label", help="a text may have several labels, or none")
@@ -136,7 +133,7 @@ def add_learning(parser: argparse.ArgumentParser) -> "argparse._ArgumentGroup":
     return group
 
 
-def add_precision(parser: "argparse._ActionsContainer", help: str) -> None:
+def add_precision(parser: argparse._ActionsContainer, help: str) -> None:
     parser.add_argument("--precision", type=_precision, metavar="P", help=help)
 
 
@@ -154,9 +151,7 @@ def _precision(text: str) -> float:
     return number
 
 
-def table_hints(args: argparse.Namespace, remembered: Sequence[str]) -> "Hints":
-    from perceptext.formats.table import Hints
-
+def table_hints(args: argparse.Namespace, remembered: Sequence[str]) -> Hints:
     return Hints(args.text_column or (), None, args.header, args.sheet, args.encoding, remembered)
 
 
@@ -204,12 +199,12 @@ def open_model(name: str, kind: str | None = None) -> modelfile.ModelFile:
     return stored
 
 
-def load_model(name: str) -> "Tagger | Annotator | Classifier | MultiLabelClassifier":
+def load_model(name: str) -> Tagger | Annotator | Classifier | MultiLabelClassifier:
     stored = open_model(name)
     return getattr(perceptext, _CLASSES[stored.kind]).from_file(stored)
 
 
-def load_classifier(name: str) -> "Classifier | MultiLabelClassifier":
+def load_classifier(name: str) -> Classifier | MultiLabelClassifier:
     stored = open_model(name)
     stored.expect(stored.kind if stored.kind.endswith("classifier") else "classifier")
     return getattr(perceptext, _CLASSES[stored.kind]).from_file(stored)

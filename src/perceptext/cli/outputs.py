@@ -13,6 +13,7 @@ from typing import BinaryIO
 from perceptext.cli.console import counted
 from perceptext.engine.files import descriptor_of, is_stream, replacing
 from perceptext.errors import DataError
+lazy from perceptext.formats.folder import files_in
 
 STANDARD = "-"  # Standard input or output, as the place of a file.
 _UNWRITABLE = {".xlsx", ".xls", ".ods", ".gz", ".bz2", ".xz", ".zip", ".zst"}
@@ -92,8 +93,6 @@ def _files_of(path: str) -> Iterator[str]:
     if path == STANDARD or not os.path.isdir(path):
         yield path
     else:
-        from perceptext.formats.folder import files_in
-
         yield from (os.path.join(path, *parts) for parts in files_in(path))
 
 

@@ -7,7 +7,7 @@ import argparse
 import os
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, count
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple
 
 from perceptext.cli import console, options
 from perceptext.errors import DataError
@@ -17,9 +17,13 @@ from perceptext.formats.opening import name_of, read_chunks, suffixes_of
 from perceptext.text import pieces
 from perceptext.text.pieces import Document, Piece
 from perceptext.text.rules import TextRules
+lazy from perceptext.formats.folder import files_in
+lazy from perceptext.formats.roles import TextColumns, named_column
+lazy from perceptext.formats.sources import open_tables
+lazy from perceptext.formats.table import as_texts
 
-Chunks: TypeAlias = Iterator[str | None]
-Rows: TypeAlias = Iterable[tuple[Document, str] | None]
+type Chunks = Iterator[str | None]
+type Rows = Iterable[tuple[Document, str] | None]
 
 _READ_BYTES = 1 << 15  # Decoding larger passages fragments the heap, and memory creeps up.
 _TABLE_SUFFIXES = {"csv", "tsv", "xlsx", "xls", "ods", "parquet", "pq", "json", "jsonl", "ndjson"}
@@ -112,8 +116,6 @@ class Inputs:
         if path == "-" or not os.path.isdir(path):
             yield self._opened(path, has_columns)
             return
-        from perceptext.formats.folder import files_in
-
         read = skipped = 0
         for parts in files_in(path):
             try:
@@ -140,10 +142,6 @@ class Inputs:
         return _raw_or_conllu(path, chunks)._replace(document=path if self.has_documents else None)
 
     def _rows(self, path: str) -> Iterator[tuple[Document, str] | None]:
-        from perceptext.formats.roles import TextColumns, named_column
-        from perceptext.formats.sources import open_tables
-        from perceptext.formats.table import as_texts
-
         hints, id_column = options.table_hints(self._args, ()), self._args.id_column
         for table in open_tables(path, hints, console.note, live=True):
             if not table.columns:

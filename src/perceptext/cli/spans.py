@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain, islice
-from typing import Any, TypeAlias
+from typing import Any
 
 from perceptext.cli import outputs
 from perceptext.cli.sources import Inputs, Source
@@ -18,9 +18,10 @@ from perceptext.formats.table import Batch, Table
 from perceptext.tagger.model import Tagger
 from perceptext.tagger.results import Span
 from perceptext.text.pieces import Document, Piece
+lazy from perceptext.formats.tagged import column_rows
 
-Columns: TypeAlias = list[list[Any]]  # A `Span`'s fields, and then any line and document.
-Found: TypeAlias = list[tuple[int, list[Span]]]  # The length and the spans of each sentence.
+type Columns = list[list[Any]]  # A `Span`'s fields, and then any line and document.
+type Found = list[tuple[int, list[Span]]]  # The length and the spans of each sentence.
 
 _FORMAT_OF_SUFFIX = {".csv": "csv", ".tsv": "csv", ".jsonl": "jsonl", ".ndjson": "jsonl"}
 _LINE_END = re.compile(r"\r\n?|\n")
@@ -109,8 +110,6 @@ class _Search:
         return [(len(words), self._tagger.spans(words)) for words in sentences]
 
     def _find_in_columns(self, name: str, passage: Passage) -> Found:
-        from perceptext.formats.tagged import column_rows
-
         width = self._tagger.columns + 1
         return self._find([[row[:width] for row in rows] for rows in column_rows(passage, name)])
 

@@ -15,7 +15,6 @@ import argparse
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import chain
-from typing import TypeVar
 
 from perceptext.cli import options, outputs, sources
 from perceptext.cli.sources import Inputs, Source
@@ -25,8 +24,9 @@ from perceptext.formats import conllu
 from perceptext.formats.lines import Passage
 from perceptext.tagger.model import Tagger
 from perceptext.tagger.writing import FORMATS, Layout
-
-T = TypeVar("T")
+lazy from perceptext.cli.spans import listed
+lazy from perceptext.formats.lexicon import read_lexicon
+lazy from perceptext.formats.tagged import Sentence, with_new_column
 
 _UPOS = "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X"
 _TAG_COLUMNS = ("upos", "xpos", "feats", "deprel")
@@ -66,8 +66,6 @@ def run(args: argparse.Namespace) -> None:
     if args.lexicon:
         tagger = tagger.with_lexicon(_fixed_tags(args.lexicon, args.encoding))
     if args.spans:
-        from perceptext.cli.spans import listed
-
         outputs.write_counted(listed(tagger, inputs, args), args.output)
     else:
         outputs.write_counted(_Job(tagger, inputs, args).results(), args.output)
@@ -87,8 +85,6 @@ def _check_options(args: argparse.Namespace) -> None:
 
 
 def _fixed_tags(path: str, encoding: str | None) -> dict[str, str]:
-    from perceptext.formats.lexicon import read_lexicon
-
     lexicon = read_lexicon(path, encoding)
     for word, tags in lexicon.items():
         if len(tags) != 1:
@@ -130,13 +126,11 @@ class _Job:
             args.usage_error("CoNLL-U keeps all but its tags, so --confidence needs --format jsonl")
         return self._map(partial(_retag, tagger, self._column), batches)
 
-    def _map(self, work: Callable[[T], bytes], batches: Iterator[T | None]) -> Iterator[bytes]:
+    def _map[T](self, work: Callable[[T], bytes], batches: Iterator[T | None]) -> Iterator[bytes]:
         return ordered_map(work, batches, self._args.threads)
 
 
 def _add_column(tagger: Tagger, name: str, confident: bool, passage: Passage) -> bytes:
-    from perceptext.formats.tagged import Sentence, with_new_column
-
     width = tagger.columns + 1
 
     def answer(sentences: list[Sentence]) -> list[list[str]]:

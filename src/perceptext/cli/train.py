@@ -20,17 +20,18 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from itertools import tee
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy from filelock import FileLock, Timeout
 
 from perceptext.cli import examples, options, outputs
 from perceptext.cli.console import note, progress_bar
 from perceptext.cli.options import open_model
 from perceptext.training.task import Progress
-
-if TYPE_CHECKING:
-    from perceptext.annotator.model import Annotator
-    from perceptext.classifier.base import TextModel
-    from perceptext.tagger.model import Tagger
+lazy from perceptext.annotator.model import Annotator
+lazy from perceptext.classifier.base import TextModel
+lazy from perceptext.formats.lexicon import read_clusters, read_lexicon
+lazy from perceptext.tagger.model import Tagger
 
 _TAGGER_OPTIONS = ("clusters", "lexicon", "tokenizer", "max_features")
 
@@ -105,10 +106,7 @@ def _check_outputs(args: argparse.Namespace) -> None:
             args.usage_error("--checkpoint must be a file, as it is read again")
 
 
-def _tagger(args: argparse.Namespace, progress: Progress | None) -> "Tagger":
-    from perceptext.formats.lexicon import read_clusters, read_lexicon
-    from perceptext.tagger.model import Tagger
-
+def _tagger(args: argparse.Namespace, progress: Progress | None) -> Tagger:
     model = Tagger.from_file(open_model(args.start, "tagger")) if args.start else None
     sentences = examples.with_tags_counted(examples.sentences(args, model))
     if model:
@@ -127,9 +125,7 @@ def _tagger(args: argparse.Namespace, progress: Progress | None) -> "Tagger":
     )
 
 
-def _annotator(args: argparse.Namespace, progress: Progress | None) -> "Annotator":
-    from perceptext.annotator.model import Annotator
-
+def _annotator(args: argparse.Namespace, progress: Progress | None) -> Annotator:
     return Annotator.train(
         *args.files,
         seed=args.seed,
@@ -140,7 +136,7 @@ def _annotator(args: argparse.Namespace, progress: Progress | None) -> "Annotato
     )
 
 
-def _classifier(args: argparse.Namespace, progress: Progress | None) -> "TextModel":
+def _classifier(args: argparse.Namespace, progress: Progress | None) -> TextModel:
     model: TextModel | None = options.load_classifier(args.start) if args.start else None
     files = examples.labelled_files(args, model)
     batches = examples.with_labels_counted(examples.batches(files, args))
@@ -170,8 +166,6 @@ _TRAINERS: dict[str, Callable[..., Any]] = {
 @contextmanager
 def _locked(path: str) -> Iterator[None]:
     """Take turns with others who continue this model, so that no one's lessons are lost."""
-    from filelock import FileLock, Timeout
-
     folder, name = os.path.split(os.path.realpath(path))
     lock = FileLock(os.path.join(folder, f".{name}.lock"))
     try:

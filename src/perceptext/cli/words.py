@@ -3,7 +3,7 @@
 import argparse
 from collections.abc import Iterable, Iterator
 from itertools import chain, repeat
-from typing import Any, TypeAlias
+from typing import Any
 
 from perceptext.annotator.model import Annotator
 from perceptext.annotator.results import Word
@@ -13,7 +13,7 @@ from perceptext.formats.conllu import Conllu
 from perceptext.text.pieces import Document, Piece
 
 # Each sentence's document and length; then the words' texts, starts, ends and layers, in columns.
-Found: TypeAlias = tuple[list[tuple[Document, int]], list[list[Any]]]
+type Found = tuple[list[tuple[Document, int]], list[list[Any]]]
 
 
 class WordTable:

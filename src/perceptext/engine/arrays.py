@@ -3,16 +3,13 @@
 import mmap
 from contextlib import suppress
 from struct import calcsize
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
+lazy from typing import Any
 
 _MAPPED_BYTES = 1 << 17
 _HUGE_PAGE = 1 << 21
 
 
-def zeros(code: str, length: int) -> "Any":
+def zeros(code: str, length: int) -> Any:
     """Return a memoryview of `length` zeros, of the `struct` type `code`.
 
     A large one takes memory only as it is written to.
@@ -22,7 +19,7 @@ def zeros(code: str, length: int) -> "Any":
     return memoryview(memory).cast(code)  # type: ignore[call-overload]
 
 
-def grown(array: "Any", length: int) -> "Any":
+def grown(array: Any, length: int) -> Any:
     """Return a copy of `array` with at least `length` items. Doubling keeps appends linear."""
     old = memoryview(array)
     new = zeros(old.format, max(length, 2 * len(old)))

@@ -4,9 +4,9 @@ import os
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import BinaryIO, TypeAlias
+from typing import BinaryIO
 
-StrPath: TypeAlias = str | os.PathLike[str]
+type StrPath = str | os.PathLike[str]
 
 _MOST_LINKS = 40
 

@@ -239,7 +239,7 @@ class Learner:
         }
 
     def restore(
-        self, stored: "ModelFile", rows: cython.Py_ssize_t, labels: cython.Py_ssize_t
+        self, stored: ModelFile, rows: cython.Py_ssize_t, labels: cython.Py_ssize_t
     ) -> None:
         """Take over a `state` from a file."""
         cells = rows * labels if self.sparse is None else None

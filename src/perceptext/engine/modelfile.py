@@ -9,7 +9,8 @@ import os
 import zlib
 from array import array
 from collections.abc import Mapping
-from typing import Any, TypeAlias, TypeVar
+from typing import Any
+lazy import ctypes
 
 import safetensors
 
@@ -50,14 +51,11 @@ _TYPES = {
 }
 _CODES = {stored: code for code, (_, stored) in _TYPES.items()}
 
-T = TypeVar("T")
-Contents: TypeAlias = tuple[dict[str, Any], dict[str, Any]]  # Settings and arrays.
+type Contents = tuple[dict[str, Any], dict[str, Any]]  # Settings and arrays.
 
 
 def pack(kind: str, settings: Mapping[str, Any], arrays: Mapping[str, Any]) -> bytes:
     """Return the bytes of a model file. The same contents give the same bytes."""
-    import ctypes
-
     text = json.dumps({"kind": kind, "version": VERSIONS[kind], **settings}, sort_keys=True)
     views = {name: memoryview(values) for name, values in arrays.items()}
     views[_SETTINGS] = memoryview(bytearray(text, "ascii"))
@@ -86,7 +84,7 @@ def save(path: StrPath, data: bytes) -> None:
         file.write(data)
 
 
-def load(path: StrPath, kind: str | None = None) -> "ModelFile":
+def load(path: StrPath, kind: str | None = None) -> ModelFile:
     name = os.fspath(path)
     try:
         with open(name, "rb") as file:
@@ -110,7 +108,7 @@ class ModelFile:
         self.require(checksum.tolist() == [self.checksum], "the checksum")
         try:
             self._settings = json.loads(self._arrays[_SETTINGS].tobytes())
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             self._settings = None
         self.require(isinstance(self._settings, dict), "the settings")
         self.kind = self.setting("kind", str)
@@ -130,7 +128,7 @@ class ModelFile:
     def __contains__(self, name: str) -> bool:
         return name in self._arrays or name in self._settings
 
-    def part(self, name: str) -> "ModelFile":
+    def part(self, name: str) -> ModelFile:
         """Return one of the `nested` parts, to be read as a file is."""
         part = object.__new__(ModelFile)
         vars(part).update(vars(self), _settings=self.setting(name, dict))
@@ -157,7 +155,7 @@ class ModelFile:
         self.require(sound, f"the setting {name!r}")
         return values
 
-    def setting(self, name: str, kind: type[T], default: T | None = None) -> T:
+    def setting[T](self, name: str, kind: type[T], default: T | None = None) -> T:
         value = self._settings.get(name, default)
         self.require(type(value) is kind, f"the setting {name!r}")
         return value

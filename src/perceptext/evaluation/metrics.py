@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from math import sqrt
 from numbers import Real
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from perceptext.errors import DataError
 from perceptext.text import Label
@@ -12,7 +12,7 @@ from perceptext.text import Label
 _Z = 1.96  # For 95%.
 THRESHOLDS = (*(step / 100 for step in range(99)), *(step / 1000 for step in range(990, 1000)))
 # By the label that was guessed, and then by place in `THRESHOLDS`: the guesses, and right ones.
-Histograms: TypeAlias = dict[Label, dict[int, tuple[int, int]]]
+type Histograms = dict[Label, dict[int, tuple[int, int]]]
 
 
 class Scores(NamedTuple):

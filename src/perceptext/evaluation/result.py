@@ -7,6 +7,7 @@ from perceptext.engine.files import StrPath, replacing
 from perceptext.evaluation.explanation import Explanation
 from perceptext.evaluation.metrics import THRESHOLDS, Bin, Metrics, Scores, Sets
 from perceptext.text import Label, printable
+lazy from perceptext.evaluation.report import page
 
 
 class Evaluation(Metrics):
@@ -66,8 +67,6 @@ class Evaluation(Metrics):
 
     def report(self, title: str = "Evaluation") -> bytes:
         """Return the page that `write_report` writes."""
-        from perceptext.evaluation.report import page
-
         return page(self, title, self.explain, self.place).encode("utf-8", "replace")
 
     def headline(self, unit: str) -> str:

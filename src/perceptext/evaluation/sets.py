@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from heapq import nlargest
 from itertools import product
 from operator import attrgetter
-from typing import Any, TypeAlias
+from typing import Any
 
 from perceptext.errors import DataError
 from perceptext.evaluation.explanation import Explanation
@@ -14,7 +14,7 @@ from perceptext.evaluation.result import Evaluation
 from perceptext.evaluation.tally import KEPT_MISTAKES, Tally
 from perceptext.text import Label
 
-Candidates: TypeAlias = dict[Label, float]  # The labels worth a thought, with their probabilities.
+type Candidates = dict[Label, float]  # The labels worth a thought, with their probabilities.
 
 _WRONG = ""  # No label is empty.
 _MOST_CONFUSED = 25  # Pairs of a missed and a wrong label, in one text.

@@ -1,10 +1,16 @@
-"""Expand gzip, bzip2, xz and zip files as streams, up to a limit on how much they may grow."""
+"""Expand gzip, bzip2, xz, Zstandard and zip files as streams, up to a limit on their growth."""
 
 import io
 import lzma
 import zlib
 from collections.abc import Iterator
 from typing import IO
+lazy import bz2
+lazy import gzip
+lazy import shutil
+lazy import tempfile
+lazy import zipfile
+lazy from compression import zstd
 
 from perceptext.errors import DataError
 
@@ -35,12 +41,12 @@ def expand(file: io.BufferedReader, name: str, block_bytes: int) -> Iterator[byt
             return
         source = _Counted(file)
         size = 0
-        with _opened(file.peek(8), source, name) as stream:
+        with _opened(file.peek(8), source) as stream:
             while block := stream.read(block_bytes):
                 size += len(block)
                 check_growth(name, source.count, size)
                 yield block
-    except (EOFError, OSError, zlib.error, lzma.LZMAError) as error:
+    except (EOFError, OSError, zlib.error, lzma.LZMAError, zstd.ZstdError) as error:
         raise _damaged(name, error) from None
 
 
@@ -52,25 +58,17 @@ def check_growth(name: str, packed: int, expanded: int) -> None:
         )
 
 
-def _opened(start: bytes, source: _Counted, name: str) -> io.BufferedIOBase:
+def _opened(start: bytes, source: _Counted) -> io.BufferedIOBase:
     if start.startswith(b"\x1f\x8b"):
-        import gzip
-
         return gzip.open(source)
     if start.startswith(b"BZh"):
-        import bz2
-
         return bz2.open(source)
     if start.startswith(b"\xfd7zXZ"):
         return lzma.open(source)  # type: ignore[call-overload]
-    raise DataError(f"{name} is compressed with Zstandard. Pipe it in through `zstd -dc`.")
+    return zstd.open(source)  # type: ignore[call-overload]
 
 
 def _unzip(file: io.BufferedReader, name: str, block_bytes: int) -> Iterator[bytes]:
-    import shutil
-    import tempfile
-    import zipfile
-
     if not file.seekable():  # A zip's index is at its end.
         with tempfile.TemporaryFile() as copy:
             shutil.copyfileobj(file, copy)

@@ -37,7 +37,7 @@ def as_field(tag: str) -> str:
     return "_".join(tag.split()) or "_"
 
 
-def read_batches(chunks: Iterable[str | None], name: str) -> Iterator["Conllu | None"]:
+def read_batches(chunks: Iterable[str | None], name: str) -> Iterator[Conllu | None]:
     """Cut the text of the file `name` into batches of whole sentences. Stalls pass through."""
     for passage in whole_sentences(whole_lines(chunks, name), name):
         yield None if passage is None else Conllu(passage, name)

@@ -8,7 +8,7 @@ import json
 import re
 from collections.abc import Iterator
 from itertools import chain
-from typing import Any, TypeAlias
+from typing import Any
 
 from perceptext.errors import DataError
 from perceptext.formats import records
@@ -18,7 +18,7 @@ from perceptext.formats.names import LABEL, TEXT, is_known, plain, rank
 from perceptext.formats.opening import suffixes_of
 from perceptext.formats.table import SAMPLE_ROWS, Hints, Table, as_text
 
-Row: TypeAlias = dict[str, Any]
+type Row = dict[str, Any]
 
 _OBJECTS = re.compile(
     r"""\s*(?:(?://|#|```).*\s*)?(?:\[\s*)?\{\s*(?:"(?:[^"\\]|\\.)*+"\s*:|\}\s*[,\]{]|'\w+':.*\},?$)""",

@@ -4,13 +4,14 @@ import codecs
 import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
-from typing import TypeAlias
+
+lazy import chardet
 
 from perceptext.errors import DataError
 from perceptext.formats.lines import count
 
-Blocks: TypeAlias = Iterator[bytes | None]
-Notify: TypeAlias = Callable[[str], object]  # Told of each choice that a reader makes.
+type Blocks = Iterator[bytes | None]
+type Notify = Callable[[str], object]  # Told of each choice that a reader makes.
 
 SAMPLE_BYTES = 1 << 22  # What chardet sees.
 _PRIORS: dict[str | None, float] = {"cp1252": 1.2}  # By far the commonest, so it wins a near tie.
@@ -69,8 +70,6 @@ def _drained(blocks: list[bytes | None]) -> Blocks:
 
 
 def _detect(sample: bytes, name: str) -> str:
-    import chardet
-
     guesses = chardet.detect_all(
         _TERMINAL_CODES.sub(b" ", sample),
         ignore_threshold=True,
@@ -94,7 +93,7 @@ def _decoder(encoding: str) -> codecs.IncrementalDecoder:
     try:
         "".encode(encoding)  # Refuses codecs such as "zip", which make no text.
         return codecs.getincrementaldecoder(encoding)()
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         raise DataError(
             f"There is no encoding named {encoding!r}. Try utf-8, utf-16 or cp1252."
         ) from None

@@ -1,7 +1,6 @@
 """Read a table of annotations: a word a row, lists of words and tags, or texts with offsets."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from perceptext.errors import DataError
 from perceptext.formats import delimited, documents, objects, offsets, wordlists
@@ -13,9 +12,8 @@ from perceptext.formats.sources import Text, delimited_table
 from perceptext.formats.table import Table
 from perceptext.formats.wordroles import announce, not_tagged, unnamed_numbers, word_roles
 from perceptext.formats.wordrows import read_word_rows, with_marks_quoted
-
-if TYPE_CHECKING:
-    from perceptext.text.rules import TextRules
+lazy from perceptext.formats.alignment import Aligner, language_of
+lazy from perceptext.text.rules import TextRules
 
 
 class Exports:
@@ -59,8 +57,6 @@ class Exports:
         )
 
     def _offsets(self, table: Table, keys: offsets.Keys, findings: Findings) -> Iterator[Tagged]:
-        from perceptext.formats.alignment import Aligner
-
         self._request.check_extra_columns(table.name, 0)
         if not allows_spans(self._request.known):
             raise DataError(
@@ -78,10 +74,7 @@ class Exports:
         if aligner:
             aligner.check(findings)
 
-    def _rules(self, texts: list[offsets.Document]) -> "TextRules | None":
-        from perceptext.formats.alignment import language_of
-        from perceptext.text.rules import TextRules
-
+    def _rules(self, texts: list[offsets.Document]) -> TextRules | None:
         if self._request.model:
             return self._request.model.rules
         self.tokenizer = self.tokenizer or language_of(texts)

@@ -6,13 +6,13 @@ import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, islice
-from typing import Any, TypeAlias
+from typing import Any
 
 from perceptext.formats.documents import Row
 from perceptext.formats.records import DECODER
 from perceptext.formats.table import SAMPLE_ROWS, Batch, Table
 
-Rows: TypeAlias = list[tuple[Row, Any]]  # Each with its line.
+type Rows = list[tuple[Row, Any]]  # Each with its line.
 
 _SAMPLE_BATCHES = 16
 _LONGEST_LITERAL = 1 << 20

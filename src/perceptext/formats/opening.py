@@ -15,6 +15,7 @@ from io import BufferedReader
 from perceptext.engine.files import StrPath
 from perceptext.errors import DataError
 from perceptext.formats.encoding import Blocks, Notify, choose_encoding, decode
+lazy from perceptext.formats.compressed import expand
 
 BLOCK_BYTES = 1 << 18
 _BZIP2 = (b"BZh%d" % level for level in range(1, 10))
@@ -48,14 +49,12 @@ def read_chunks(
     yield from decode(blocks, name, encoding)
 
 
-def read_blocks(path: StrPath, stalls: bool, size: int = 0) -> Generator[bytes | None, None, None]:
+def read_blocks(path: StrPath, stalls: bool, size: int = 0) -> Generator[bytes | None]:
     size = size or BLOCK_BYTES
     try:
         with nullcontext(_stdin()) if os.fspath(path) == "-" else open(path, "rb") as file:
             start = file.peek(8)
             if start.startswith(_COMPRESSED):
-                from perceptext.formats.compressed import expand
-
                 yield from expand(file, name_of(path), size)
             elif start:  # Else a terminal would need a second Ctrl-D.
                 yield from _plain_blocks(file, stalls, size)

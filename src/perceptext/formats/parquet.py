@@ -7,6 +7,8 @@ from functools import partial
 from itertools import accumulate, chain
 from typing import IO, Any, get_args
 
+lazy import pyarrow.dataset
+
 from perceptext.errors import DataError, MissingExtraError
 from perceptext.formats.compressed import check_growth
 from perceptext.formats.table import Batch, Table, as_text, sample_of, sampled
@@ -38,8 +40,6 @@ def read_parquet(file: IO[bytes], name: str) -> Table:
 
 def read_parts(folder: str, paths: list[str]) -> Table:
     """Read the parts of one table. A subfolder such as `label=spam` gives its rows that column."""
-    import pyarrow.dataset
-
     # As strings, since a guess at their type would turn 007 into 7.
     folders = (os.path.dirname(os.path.relpath(path, folder)).split(os.sep) for path in paths)
     keys = {part.partition("=")[0]: pyarrow.string() for part in chain(*folders) if "=" in part}
@@ -69,7 +69,7 @@ def _class_names(batch: Batch) -> dict[str, list[str]]:
         features = json.loads(batch.source.schema.metadata[b"huggingface"])["info"]["features"]
         lists = {key: f[0] if type(f) is list else f.get("feature") for key, f in features.items()}
         return {key: list(map(str, f["names"])) for key, f in lists.items() if f and "names" in f}
-    except (AttributeError, LookupError, RecursionError, TypeError, ValueError):
+    except AttributeError, LookupError, RecursionError, TypeError, ValueError:
         return {}
 
 
@@ -158,7 +158,7 @@ def _array(values: list[Any], kind: Any) -> Any:
         return pyarrow.array(values, _NUMBER_TYPES[kind])
     try:
         return pyarrow.array(values, pyarrow.string())
-    except (pyarrow.ArrowException, UnicodeError):
+    except pyarrow.ArrowException, UnicodeError:
         spelled = [None if value is None else _utf8(value) for value in values]
         return pyarrow.array(spelled, pyarrow.string())
 

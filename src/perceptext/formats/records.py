@@ -108,7 +108,7 @@ def _parse_lines(passage: Passage) -> tuple[Records, Sequence[int], Passage] | N
             return None
     try:
         objects = DECODER.decode(f"[{','.join(lines)}]")
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return None
     if len(objects) != len(lines) or set(map(type, objects)) != {dict}:
         return None

@@ -1,13 +1,11 @@
 """What the user asks of a reader of tagged words, and the model that they are read for."""
 
 from collections.abc import Collection, Sequence
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 from perceptext.errors import DataError
 from perceptext.formats.table import Hints
-
-if TYPE_CHECKING:
-    from perceptext.text.rules import TextRules
+lazy from perceptext.text.rules import TextRules
 
 
 class TaggerLike(Protocol):
@@ -18,7 +16,7 @@ class TaggerLike(Protocol):
     @property
     def columns(self) -> int: ...
     @property
-    def rules(self) -> "TextRules": ...
+    def rules(self) -> TextRules: ...
 
 
 class Request(NamedTuple):

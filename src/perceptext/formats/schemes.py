@@ -9,13 +9,13 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from functools import partial
 from itertools import chain, pairwise
 from operator import itemgetter
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from perceptext.errors import DataError
 from perceptext.formats.findings import Findings
 from perceptext.text import NOT_GIVEN
 
-Sentence: TypeAlias = list[tuple[str, ...]]
+type Sentence = list[tuple[str, ...]]
 
 BLANKS = frozenset({"", "_", "-"})
 _ZEROS = frozenset("0o\u039f\u041e")  # With the Greek and Cyrillic O.

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from itertools import chain
 from typing import IO, NamedTuple
+lazy import tempfile
 
 from perceptext.engine.files import StrPath
 from perceptext.formats import delimited, documents, fasttext, opening
@@ -12,6 +13,9 @@ from perceptext.formats.encoding import Blocks, Notify, choose_encoding, decode
 from perceptext.formats.grid import table_of
 from perceptext.formats.lines import Passage, whole_lines, with_opening
 from perceptext.formats.table import Batch, Hints, Table
+lazy from perceptext.formats.folder import is_parquet, read_folder, table_parts
+lazy from perceptext.formats.parquet import read_parquet, read_parts
+lazy from perceptext.formats.workbook import read_workbook
 
 _WORKBOOKS = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
 _PARQUET = b"PAR1\x15"
@@ -45,14 +49,10 @@ def open_sources(
     if name == "-" or not os.path.isdir(name):
         yield from _open_file(name, hints, notify, live)
         return
-    from perceptext.formats.folder import is_parquet, read_folder, table_parts
-
     parts = table_parts(name, notify)
     if not parts:
         yield read_folder(name, hints.encoding, notify)
     elif is_parquet(parts[0]):
-        from perceptext.formats.parquet import read_parts
-
         yield read_parts(name, parts)
     else:
         for part in filter(os.path.getsize, parts):
@@ -67,12 +67,8 @@ def _open_file(path: str, hints: Hints, notify: Notify, live: bool) -> Iterator[
         first = next(blocks, None) or b""
         everything = chain([first] if first else [], blocks)
         if first.startswith(_WORKBOOKS):
-            from perceptext.formats.workbook import read_workbook
-
             yield read_workbook(_seekable(path, first, everything, stack), name, hints, notify)
         elif first.startswith(_PARQUET):
-            from perceptext.formats.parquet import read_parquet
-
             yield read_parquet(_seekable(path, first, everything, stack), name)
         else:
             encoding, data = choose_encoding(everything, name, hints.encoding, notify)
@@ -118,8 +114,6 @@ def delimited_table(text: Text, separator: str, hints: Hints, notify: Notify) ->
 
 def _seekable(path: StrPath, first: bytes, blocks: Blocks, stack: ExitStack) -> IO[bytes]:
     """Return the file itself, or a copy of its contents if it is a pipe or is compressed."""
-    import tempfile
-
     if os.fspath(path) != "-" and os.path.isfile(path):
         file = stack.enter_context(open(path, "rb"))  # noqa: SIM115
         if file.read(len(first)) == first:

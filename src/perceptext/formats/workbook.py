@@ -136,7 +136,7 @@ def _values(sheet: _Sheet, name: str) -> Iterator[list[Any]]:
                 values = next(rows)
             except OverflowError:
                 values = sheet.unstyled()[number]
-        except (KeyboardInterrupt, SystemExit, MemoryError):
+        except KeyboardInterrupt, SystemExit, MemoryError:
             raise
         except BaseException as error:  # A panic in calamine is not an Exception.
             raise DataError(

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice, repeat
 from operator import contains
-from typing import Any, TypeAlias, get_args
+from typing import Any, get_args
 
 from perceptext.errors import DataError
 from perceptext.formats.cells import decimals, join_rows
@@ -13,9 +13,9 @@ from perceptext.formats.table import Batch, Table, as_text
 from perceptext.text import printable
 
 # The name and type of each new column. A float is a share, and a type may be a `list` of another.
-Added: TypeAlias = dict[str, Any]
+type Added = dict[str, Any]
 # Rows, with the table that they come from and their new columns. The first table sets the columns.
-Answered: TypeAlias = Iterable[tuple[Table, Batch, list[list[Any]]]]
+type Answered = Iterable[tuple[Table, Batch, list[list[Any]]]]
 
 
 def free_names(table: Table, added: Added) -> Added:

@@ -5,14 +5,14 @@ A column is a PyArrow array or chunked array, or a pandas or Polars Series. Null
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy from pyarrow.compute import if_else
 
 from perceptext.engine.pool import ordered_map
 from perceptext.errors import DataError, InputTypeError, MissingExtraError
-
-if TYPE_CHECKING:
-    from perceptext.classifier.base import TextModel
-    from perceptext.tagger.model import Tagger
+lazy from perceptext.classifier.base import TextModel
+lazy from perceptext.tagger.model import Tagger
 
 try:
     import pyarrow as pa
@@ -30,7 +30,7 @@ _BATCH_BYTES = 1 << 17
 _MOST_TAGGED_BYTES = 1 << 28  # In one row, as a token's offsets have 32 bits.
 
 
-def classify(column: Any, model: "TextModel", threads: int | None = None) -> pa.Table:
+def classify(column: Any, model: TextModel, threads: int | None = None) -> pa.Table:
     """Return a `pyarrow.Table` with the `prediction` and its `probability` for each row.
 
     From a `MultiLabelClassifier`, each of those is a list.
@@ -47,15 +47,13 @@ def classify(column: Any, model: "TextModel", threads: int | None = None) -> pa.
         if bounds:
             columns = [_lists(batch, bounds[0], values) for values in columns]
         if bounds and batch.null_count:  # Parquet cannot write a null that has values under it.
-            from pyarrow.compute import if_else
-
             columns = [if_else(batch.is_valid(), x, pa.scalar(None, x.type)) for x in columns]
         return pa.record_batch(columns, list(types))
 
     return pa.Table.from_batches(ordered_map(work, _batches(column), threads), pa.schema(types))
 
 
-def columns_of(model: "TextModel") -> dict[str, pa.DataType]:
+def columns_of(model: TextModel) -> dict[str, pa.DataType]:
     """Return the names and types of what `classify` gives."""
     types = {"prediction": labels_of(model).type, "probability": pa.float64()}
     return types if model.KIND == "classifier" else {x: pa.list_(types[x]) for x in types}
@@ -68,13 +66,13 @@ def _lists(batch: pa.Array, bounds: memoryview, values: pa.Array) -> pa.Array:
     return pa.ListArray.from_arrays(starts, values, pa.list_(values.type), mask=nulls)
 
 
-def labels_of(model: "TextModel") -> pa.Array:
+def labels_of(model: TextModel) -> pa.Array:
     """Return the labels as an array. A column has one type, so mixed ones become strings."""
     mixed = len(set(map(type, model.labels))) > 1
     return pa.array(map(str, model.labels) if mixed else model.labels)
 
 
-def tag(column: Any, model: "Tagger", threads: int | None = None) -> pa.ChunkedArray:
+def tag(column: Any, model: Tagger, threads: int | None = None) -> pa.ChunkedArray:
     """Return a `pyarrow.ChunkedArray` with each row's list of tokens, of the type `TOKENS`.
 
     `start` and `end` count the characters of the row, and `sentence` its sentences, from 0.

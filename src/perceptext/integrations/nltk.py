@@ -145,7 +145,7 @@ class PerceptronTagger:
     choose_tag = tag_one
 
     @property
-    def _taggers(self) -> list["PerceptronTagger"]:
+    def _taggers(self) -> list[PerceptronTagger]:
         """NLTK's taggers add this to their own chain."""
         return [self]
 

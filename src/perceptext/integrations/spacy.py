@@ -7,7 +7,7 @@ spaCy imports this module for every pipeline, so the tagger is imported only whe
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import srsly  # type: ignore[import-untyped]
 from spacy.language import Language
@@ -17,9 +17,8 @@ from spacy.tokens import Doc, Span, Token
 import perceptext
 from perceptext.errors import DataError
 from perceptext.models import NAMES, bundled_path
-
-if TYPE_CHECKING:
-    from perceptext.engine.modelfile import ModelFile
+lazy from perceptext.engine import modelfile
+lazy from perceptext.engine.modelfile import ModelFile
 
 _ENGLISH = {
     "pos": "english",
@@ -43,7 +42,7 @@ def make_component(
     tag: str | bool | None,
     lemma: str | bool | None,
     ents: str | bool | None,
-) -> "Component":
+) -> Component:
     """Each names a model, or is True for the bundled one, or None to leave that unset."""
     given = {"pos": pos, "tag": tag, "lemma": lemma, "ents": ents}
     models = {key: _name(key, model) for key, model in given.items() if model}
@@ -97,8 +96,6 @@ class Component:
         return srsly.msgpack_dumps({key: self._model(key).to_bytes() for key in self._own})
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
-        from perceptext.engine.modelfile import ModelFile
-
         for key, packed in srsly.msgpack_loads(data).items():
             self._keep(key, ModelFile(packed, f"The pipeline's {key} model"))
         return self
@@ -120,11 +117,9 @@ class Component:
         return self._loaded[key]
 
     def _read(self, key: str, path: str | Path) -> None:
-        from perceptext.engine import modelfile
-
         self._keep(key, modelfile.load(path))
 
-    def _keep(self, key: str, stored: "ModelFile") -> None:
+    def _keep(self, key: str, stored: ModelFile) -> None:
         annotates = key == "lemma" or (stored.kind == "annotator" and key in _LAYERS)
         stored.expect("annotator" if annotates else "tagger")
         model: Any = (perceptext.Annotator if annotates else perceptext.Tagger).from_file(stored)

@@ -5,7 +5,7 @@ import pickle
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from itertools import chain, starmap
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from perceptext.errors import (
     DataError,
@@ -31,12 +31,11 @@ from perceptext.integrations import arrow
 
 _OUTCOME = "outcome binary"
 _KEPT_MODELS = 4
-R = TypeVar("R")
 
 _models: dict[bytes, Any] = {}  # Those that this worker has loaded, by digest.
 
 
-def classify(df: DataFrame, model: "TextModel", column: str) -> DataFrame:
+def classify(df: DataFrame, model: TextModel, column: str) -> DataFrame:
     """Return `df` with each row's `prediction` and its `probability`, or lists of them."""
     added = arrow.columns_of(model)
     return _extended(
@@ -44,7 +43,7 @@ def classify(df: DataFrame, model: "TextModel", column: str) -> DataFrame:
     )
 
 
-def tag(df: DataFrame, model: "Tagger", column: str) -> DataFrame:
+def tag(df: DataFrame, model: Tagger, column: str) -> DataFrame:
     """Return `df` with each row's `tokens`: a list of (text, tag, start, end, sentence)."""
     return _extended(
         df,
@@ -65,7 +64,7 @@ def train_classifier(
     seed: int = 0,
     epochs: int | None = None,
     partitions: int | None = None,
-    progress: "Progress | None" = None,
+    progress: Progress | None = None,
 ) -> Any:
     """Train on the executors, in as many shards as `df` has `partitions` with rows.
 
@@ -97,8 +96,8 @@ def train_tagger(
     tokenizer: str | None = None,
     max_features: int | None = None,
     partitions: int | None = None,
-    progress: "Progress | None" = None,
-) -> "Tagger":
+    progress: Progress | None = None,
+) -> Tagger:
     """Train as `train_classifier` does, on rows that hold a sentence as two arrays of strings."""
     from perceptext.tagger.model import Tagger
     from perceptext.tagger.task import TaggerTask
@@ -170,13 +169,13 @@ def _tagged_sentences(sentences: list[Any], tag_lists: list[Any]) -> Iterator[An
 
 
 def _train(
-    task: "Task[Any, Any]",
+    task: Task[Any, Any],
     rows: DataFrame,
     decode: Callable[..., Any],
     epochs: int | None,
     partitions: int | None,
-    progress: "Progress | None",
-) -> "tuple[Any, Evaluation | None]":
+    progress: Progress | None,
+) -> tuple[Any, Evaluation | None]:
     """Deal and order the rows by their content alone.
 
     So a shard is an even sample however the input was sorted, and a retried task sees the same.
@@ -203,10 +202,10 @@ class _Shards:
     def __init__(self, rows: DataFrame, decode: Callable[..., Any]) -> None:
         self._rows, self._decode = rows, decode
 
-    def map(self, work: Callable[[Iterator[Any]], R]) -> list[R]:
+    def map[R](self, work: Callable[[Iterator[Any]], R]) -> list[R]:
         return [_result(row[0]) for row in self._outcomes(work).collect()]
 
-    def gather(self, choose: Callable[[Iterator[Any]], Any], work: Callable[..., R]) -> R:
+    def gather[R](self, choose: Callable[[Iterator[Any]], Any], work: Callable[..., R]) -> R:
         def finish(batches: Iterable[Any]) -> Iterator[Any]:
             parts = [part for batch in batches for part in batch.column(0).to_pylist()]
             # They arrive in any order.

@@ -10,6 +10,7 @@ from typing import BinaryIO
 
 from perceptext.errors import PerceptextError
 from perceptext.mail.headers import MESSAGE_BYTES, OURS
+lazy from perceptext.mail.filter import MailFilter
 
 _BLOCK_BYTES = 1 << 16
 _ERROR_CHARS = 300
@@ -18,8 +19,6 @@ _OUR_NAME = OURS.lower().encode()
 
 def judge(raw: bytes, directory: str | None) -> str:
     """Return the value of our header field."""
-    from perceptext.mail.filter import MailFilter
-
     with MailFilter(directory, create=False) as mail:
         label, score = mail.check(raw)
     return f"{label}, score={score:.3f}"

@@ -5,7 +5,7 @@ from _thread import RLock
 from _weakref import ReferenceType, ref
 from collections.abc import Iterable
 from itertools import islice
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from perceptext.engine.learner import Example
 from perceptext.errors import DataError, InputTypeError
@@ -14,9 +14,7 @@ from perceptext.mail.features import Extractor, unpack
 from perceptext.mail.memory import Memory
 from perceptext.mail.store import Store, default_directory, digest
 from perceptext.mail.verdict import Verdict
-
-if TYPE_CHECKING:
-    from perceptext.evaluation.explanation import Explanation
+lazy from perceptext.evaluation.explanation import Explanation, Reason
 
 _SIGNS = {"spam": 1, "ham": -1}
 _LABELS = {1: "spam", -1: "ham", 0: None}
@@ -90,13 +88,11 @@ class MailFilter:
                 verdicts += verdict.judge(self._margins(batch), memory.ham, memory.spam)
         return verdicts
 
-    def explain(self, raw: bytes, count: int = 15) -> "Explanation":
+    def explain(self, raw: bytes, count: int = 15) -> Explanation:
         """Return the header fields, words, links and parts that did most to decide the score.
 
         Its label is the likelier of "spam" and "ham", even where the verdict is "unsure".
         """
-        from perceptext.evaluation.explanation import Explanation, Reason
-
         raw = _as_bytes(raw)
         with self._lock:
             self._memory.refresh()

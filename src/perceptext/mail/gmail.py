@@ -1,6 +1,7 @@
 """Read the labels of a Gmail Takeout, which come in the language of the account."""
 
 import re
+lazy from email.policy import default
 
 _LONGEST = 1 << 13  # Decoding takes more than linear time.
 _LABEL = re.compile(r'(?:"(?:\\.|[^"\\])*+"|[^,])++')
@@ -30,7 +31,5 @@ def labels(value: bytes) -> set[str]:
     """Return the labels in an X-Gmail-Labels field, case-folded."""
     text = re.sub(r"\r?\n", "", value[:_LONGEST].decode(errors="replace"))
     if "=?" in text:
-        from email.policy import default
-
         text = str(default.header_factory("X-Gmail-Labels", text))
     return {" ".join(label.split()).strip('"').casefold() for label in _LABEL.findall(text)}

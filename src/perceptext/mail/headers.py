@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 from itertools import islice
+lazy from hashlib import sha256
 
 OURS = "X-Perceptext"
 MESSAGE_BYTES = 1 << 20  # A longer message is judged on this much of it.
@@ -52,8 +53,6 @@ def identity(raw: bytes) -> int:
 
     Each kind of mbox quotes "From " in its own way, so that quoting does not count.
     """
-    from hashlib import sha256
-
     fields, body = split(raw)
     if fields and fields[0][1].startswith((b"From ", b">From ")) and not fields[0][0]:
         del fields[0]

@@ -7,10 +7,7 @@ weights and apply our own changes to those, so no lesson is lost on either side.
 from perceptext.engine.learner import Learner
 from perceptext.mail.features import ROWS, scales_of
 from perceptext.mail.store import SCALES, SHARES, WEIGHTS, Store, StoreError, Summary, digest
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from perceptext.mail.replay import Replayer
+lazy from perceptext.mail.replay import Replayer
 
 MOST_LESSONS = 100_000
 ALWAYS_REBUILT = 5000  # Up to this many lessons, a rebuild is too quick to be worth avoiding.
@@ -126,10 +123,8 @@ class Memory:
         self._edition = self._edition_of(summary)
         return True
 
-    def _replaying(self) -> "Replayer":
+    def _replaying(self) -> Replayer:
         if self._replayer is None:
-            from perceptext.mail.replay import Replayer
-
             signs, shares = self._store.signs(), self._store.cached(SHARES) or b""
             self._replayer = Replayer(self.learner, self.scales, signs, shares, self._features)
         return self._replayer
@@ -140,7 +135,7 @@ class Memory:
             return self._changes[key][1]
         return self._store.features(key)
 
-    def _assign(self, replayer: "Replayer") -> list[int]:
+    def _assign(self, replayer: Replayer) -> list[int]:
         """Hand over the waiting changes, and return those that made a difference."""
         assigned = []
         for key in self._waiting:

@@ -95,7 +95,7 @@ class AveragedPerceptron(NamedLearner):
                 list(map(_restored, stored.setting(key, list))) for key in ("features", "labels")
             ]
             return cls()._restore(names[0], names[1], stored)
-        except (TypeError, DataError, RecursionError):
+        except TypeError, DataError, RecursionError:
             stored.require(False, "the features or labels")
             raise
 

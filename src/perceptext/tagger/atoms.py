@@ -62,7 +62,7 @@ class Atoms:
     token's sentence must be `open`, since a capital says less in a title than in prose.
     """
 
-    def __init__(self, state: "TaggerState", counts: TagCounts | None = None) -> None:
+    def __init__(self, state: TaggerState, counts: TagCounts | None = None) -> None:
         lexicon, columns = state.lexicon, state.columns
         self._casing, self._reads_case = Casing(), state.schema.reads_case()
         self._seen, self._clusters = lexicon.seen, lexicon.clusters

@@ -75,7 +75,7 @@ class Lexicon(NamedTuple):
         return {"hint names": self.hint_names}, arrays | lists
 
     @classmethod
-    def read(cls, stored: ModelFile, labels: int) -> "Lexicon":
+    def read(cls, stored: ModelFile, labels: int) -> Lexicon:
         if "shared lists" not in stored:
             lists = _read_lists(stored)
         else:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 from itertools import chain
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self, TypeGuard
+from typing import Any, ClassVar, Literal, Self, TypeGuard
+lazy from zlib import crc32
 
 from perceptext.engine.files import StrPath
 from perceptext.errors import DataError, InputTypeError
@@ -16,12 +17,14 @@ from perceptext.text import pieces
 from perceptext.text.pieces import Piece
 from perceptext.text.rules import TextRules
 from perceptext.training.model import Model
-
-if TYPE_CHECKING:  # What only training and reports need is imported there, to start quickly.
-    from perceptext.evaluation.explanation import Explanation
-    from perceptext.evaluation.result import Evaluation
-    from perceptext.tagger.writing import Layout
-    from perceptext.training.task import Progress
+lazy from perceptext.evaluation.explanation import Explanation
+lazy from perceptext.evaluation.result import Evaluation
+lazy from perceptext.evaluation.tally import Tally
+lazy from perceptext.tagger.explaining import Explainer
+lazy from perceptext.tagger.task import TaggerTask
+lazy from perceptext.tagger.writing import Layout
+lazy from perceptext.training import driver, local, shard
+lazy from perceptext.training.task import Progress
 
 _ENGLISH = {"upos": "english", "penn": "english-penn", "entities": "english-entities"}
 _tag = TaggerWorker.tag
@@ -58,7 +61,7 @@ class Tagger(Model[TaggerState]):
         tokenizer: str | None = None,
         max_features: int | None = None,
         checkpoint: StrPath | None = None,
-        progress: "Progress | None" = None,
+        progress: Progress | None = None,
     ) -> Self:
         """Learn from sentences of `(word, tag)` or `(word, *extra_columns, tag)`, read once.
 
@@ -67,11 +70,6 @@ class Tagger(Model[TaggerState]):
         "english" or "generic", by default chosen from the words. `max_features` bounds the model's
         size. With a `checkpoint` file, the same call after a crash goes on where it stopped.
         """
-        from zlib import crc32
-
-        from perceptext.tagger.task import TaggerTask
-        from perceptext.training import driver, local, shard
-
         driver.check_options(epochs=epochs)
         task = TaggerTask.new(seed, clusters, lexicon, tokenizer, max_features)
         origin = 0 if checkpoint is None else crc32(task.state.pack(), max_features or 0)
@@ -84,11 +82,9 @@ class Tagger(Model[TaggerState]):
         sentences: Iterable[Iterable[Word]],
         *,
         seed: int = 0,
-        progress: "Progress | None" = None,
+        progress: Progress | None = None,
     ) -> None:
         """Go on training on more sentences, which may bring new tags."""
-        from perceptext.tagger.task import TaggerTask
-
         self._train_further(TaggerTask(self._state, seed), sentences, progress)
 
     def with_lexicon(self, tags: Mapping[str, str]) -> Self:
@@ -166,14 +162,14 @@ class Tagger(Model[TaggerState]):
         cut = pieces.cut([text], self.rules, lines)
         return _joined(self._pool.map(TaggerWorker.tag_text, cut, options, threads))
 
-    def write_text(self, batch: list[Piece], layout: "Layout", lines: bool = False) -> bytes:
+    def write_text(self, batch: list[Piece], layout: Layout, lines: bool = False) -> bytes:
         """Tag pieces of text straight to UTF-8, as the command does."""
         return self._pool.run(TaggerWorker.write_text, batch, (layout, lines))
 
     def piece_spans(self, batch: list[Piece], lines: bool = False) -> list[list[Span]]:
         return self._pool.run(TaggerWorker.text_spans, batch, lines)
 
-    def write_sents(self, sentences: list[list[str]], layout: "Layout") -> bytes:
+    def write_sents(self, sentences: list[list[str]], layout: Layout) -> bytes:
         return self._pool.run(TaggerWorker.write_sents, sentences, layout)
 
     def tag_utf8(self, data: memoryview, offsets: memoryview) -> dict[str, Any]:
@@ -215,8 +211,6 @@ class Tagger(Model[TaggerState]):
         lines: bool = False,
     ) -> Any:
         """Return the `Explanation` of the word at `position`, or a list with one for each word."""
-        from perceptext.tagger.explaining import Explainer
-
         if _is_text(words_or_text, lines):
             sentences = self._pool.run(TaggerWorker.scored_words, str.__str__(words_or_text), lines)
         else:
@@ -231,17 +225,15 @@ class Tagger(Model[TaggerState]):
 
     def evaluate(
         self, sentences: Iterable[Iterable[Word]], threads: int | None = None
-    ) -> "Evaluation":
+    ) -> Evaluation:
         """Score the tagger on tagged sentences, such as `train` takes."""
-        from perceptext.evaluation.tally import Tally
-
         tally = Tally()
         batches = inputs.batches(inputs.examples(sentences, self.columns + 2, self.tags))
         for outcome in self._pool.map(TaggerWorker.judge, batches, None, threads):
             tally.add_sentences(*outcome)
         return tally.result(self._explain_mistake)
 
-    def _explain_mistake(self, mistake: tuple[inputs.Sentence, int]) -> "Explanation":
+    def _explain_mistake(self, mistake: tuple[inputs.Sentence, int]) -> Explanation:
         sentence, position = mistake
         return self.explain([word[:-1] if self.columns else word[0] for word in sentence], position)
 

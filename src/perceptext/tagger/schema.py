@@ -9,7 +9,7 @@ What an atom's name means must never change. Give a new meaning a new name.
 """
 
 from enum import IntEnum
-from typing import Any, NamedTuple, Self, TypeAlias
+from typing import Any, NamedTuple, Self
 
 from perceptext.engine.modelfile import ModelFile
 from perceptext.engine.weights import MOST_BYTE_ROWS
@@ -70,7 +70,7 @@ class Part(NamedTuple):
     id: int  # What the feature's key is made from.
 
 
-Template: TypeAlias = tuple[Part, ...]
+type Template = tuple[Part, ...]
 
 
 class Schema(NamedTuple):

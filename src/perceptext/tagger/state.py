@@ -32,7 +32,7 @@ class TagSet:
             inside = self.is_bio and tag.startswith("I-")
             self.openers[label] = self.labels.get("B" + tag[1:], -1) if inside else -1
 
-    def extended(self, tags: set[str]) -> "TagSet":
+    def extended(self, tags: set[str]) -> TagSet:
         """Return this set with `tags` added after it. Each I-X of a BIO set brings its B-X."""
         if is_bio({*self.tags, *tags}):
             tags = tags | {"B" + tag[1:] for tag in tags if tag.startswith("I-")}

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from itertools import chain, compress
 from operator import index, itemgetter
-from typing import TypeAlias
 
 from perceptext.engine.amending import amended, widened
 from perceptext.engine.calibration import Curve, fit_curve
@@ -31,8 +30,9 @@ from perceptext.training.folds import Folds
 from perceptext.training.local import LocalCorpus
 from perceptext.training.shard import Shard
 from perceptext.training.task import Outline, Plan, Progress
+lazy from perceptext.training.splitting import Splitting
 
-Example: TypeAlias = tuple[int, Sentence]  # With its fold.
+type Example = tuple[int, Sentence]  # With its fold.
 
 BLOCK_WORDS = 400_000
 # On a corpus this large, features whose weights all stay below this are not worth their space.
@@ -67,7 +67,7 @@ class TaggerTask:
         tokenizer: str | None,
         features: int | None = None,
         holds_back: bool = True,
-    ) -> "TaggerTask":
+    ) -> TaggerTask:
         check_limit(features)
         blank = TaggerState(rules=TextRules.current("generic" if tokenizer is None else tokenizer))
         lexicon = blank.lexicon.with_clusters(clusters or {}).with_hints(hints or {})
@@ -186,8 +186,6 @@ class TaggerTask:
         return state._replace(weights=state.weights.merged(), held_out=numbers), score
 
     def _learned_rules(self) -> TextRules:
-        from perceptext.training.splitting import Splitting
-
         spaced = (
             (fold, list(map(_word_of, sentence)), list(map(_tag_of, sentence)), spacing)
             for (fold, sentence), spacing in self._spaced
@@ -237,7 +235,7 @@ def calibrated(state: TaggerState, sentences: list[Sentence]) -> tuple[TaggerSta
     truths, guesses, _, _ = worker.judge(sentences)
     given = [truth != NOT_GIVEN for truth in truths]
 
-    def confidences(curve: Curve) -> "array[float]":
+    def confidences(curve: Curve) -> array[float]:
         worker.decoder.sharpness = curve.sharpness
         return array("d", compress(worker.judge(sentences)[2], given))
 

@@ -34,8 +34,8 @@ class TaggerWorker(Worker):
     decoder = cython.declare(Decoder, visibility="readonly")
     _state: TaggerState
     _tokens: Tokens
-    _tokenizer: "Tokenizer | None"
-    _expansion: "Expansion | None"
+    _tokenizer: Tokenizer | None
+    _expansion: Expansion | None
     _builder: Builder
     _columns: cython.Py_ssize_t
     _composing: cython.bint
@@ -65,7 +65,7 @@ class TaggerWorker(Worker):
         with CollectorPaused():
             return [self._builder.pairs(words, at, confident) for at, words in enumerate(sentences)]
 
-    def tag_text(self, piece: "Piece", options: tuple[bool, ...]) -> list[Any]:
+    def tag_text(self, piece: Piece, options: tuple[bool, ...]) -> list[Any]:
         confident, lines = options
         self._decode_pieces([piece], confident, lines, False)
         with CollectorPaused():
@@ -84,7 +84,7 @@ class TaggerWorker(Worker):
             for tokens in self._builder.sentences(text, 0, True)
         ]
 
-    def text_spans(self, pieces: list["Piece"], lines: cython.bint) -> list[list[Span]]:
+    def text_spans(self, pieces: list[Piece], lines: cython.bint) -> list[list[Span]]:
         self._decode_pieces(pieces, False, lines, False)
         with CollectorPaused():
             return self._builder.text_spans(pieces)
@@ -101,12 +101,12 @@ class TaggerWorker(Worker):
         confidences = memoryview(self.decoder.confidences)[: self._tokens.count].tolist()
         return truths, self._builder.tags(), confidences, sentences
 
-    def write_text(self, pieces: list["Piece"], options: tuple["Layout", bool]) -> bytes:
+    def write_text(self, pieces: list[Piece], options: tuple[Layout, bool]) -> bytes:
         layout, lines = options
         self._decode_pieces(pieces, layout.confident, lines, layout.format == "conllu")
         return self._written(layout, pieces)
 
-    def write_sents(self, sentences: list[list[str]], layout: "Layout") -> bytes:
+    def write_sents(self, sentences: list[list[str]], layout: Layout) -> bytes:
         self._decode_sentences(sentences, False, layout.confident)
         return self._written(layout, None)
 
@@ -119,7 +119,7 @@ class TaggerWorker(Worker):
         return flat_arrays(self._tokens, self.decoder)
 
     @cython.cfunc
-    def _written(self, layout: "Layout", pieces: Any) -> bytes:
+    def _written(self, layout: Layout, pieces: Any) -> bytes:
         from perceptext.tagger.writing import Field, Writer
 
         tagset, labels = self._state.tagset, [self.decoder.labels] * 2

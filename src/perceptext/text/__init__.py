@@ -1,9 +1,9 @@
 """Characters, tokens and sentences."""
 
-from typing import Any, TypeAlias
+from typing import Any
 
 # A `str`, an `int` or a `bool`. As a union, it would make users cast every answer.
-Label: TypeAlias = Any
+type Label = Any
 NOT_GIVEN = "<not given>"  # For a tag: the word is context, and is neither learned nor scored.
 
 

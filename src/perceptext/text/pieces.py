@@ -1,12 +1,12 @@
 """Cut texts into pieces that threads can work on, and gather short ones into batches."""
 
 from collections.abc import Iterable, Iterator
-from typing import TypeAlias
 
 from perceptext.text.rules import TextRules
+lazy from perceptext.text.blocks import pieces
 
-Document: TypeAlias = str | int | None  # A file's name or a row's number, where there are several.
-Piece: TypeAlias = tuple[int, str, Document]  # Its offset in the whole, its text, and that whole.
+type Document = str | int | None  # A file's name or a row's number, where there are several.
+type Piece = tuple[int, str, Document]  # Its offset in the whole, its text, and that whole.
 
 SHORT = 1 << 16  # The characters that one thread works on at a time.
 
@@ -19,8 +19,6 @@ def cut(
     document: Document = None,
 ) -> Iterator[Piece | None]:
     """Cut a stream of text where that changes no answer. Stalls pass through."""
-    from perceptext.text.blocks import pieces
-
     for text in pieces(chunks, rules.composed, SHORT, lines):
         yield None if text is None else (offset, text, document)
         offset += len(text or "")

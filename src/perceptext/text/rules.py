@@ -8,16 +8,16 @@ import zlib
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import NamedTuple, Self
 
 from perceptext.engine import modelfile
 from perceptext.errors import DataError, ModelFileError
 from perceptext.models import bundled_path
 from perceptext.text.first_lists import FIRST_LISTS
 from perceptext.text.lists import LISTS as _LISTS
-
-if TYPE_CHECKING:
-    from perceptext.engine.choices import Chooser
+lazy from perceptext.engine.choices import Chooser
+lazy from perceptext.text.edits import NO_CHANGE
+lazy from perceptext.text.gaps import ROLES
 
 LANGUAGES = ("english", "generic")
 EDITION = 2
@@ -49,8 +49,8 @@ class TextRules(NamedTuple):
     composed: bool
     lists: dict[str, str]
     sentences: bytes | None
-    gaps: "Chooser | None" = None
-    fused: "Chooser | None" = None
+    gaps: Chooser | None = None
+    fused: Chooser | None = None
 
     @property
     def name(self) -> str:
@@ -104,10 +104,6 @@ class TextRules(NamedTuple):
         return rules._with_learned(stored) if "gaps" in stored else rules
 
     def _with_learned(self, stored: modelfile.ModelFile) -> Self:
-        from perceptext.engine.choices import Chooser
-        from perceptext.text.edits import NO_CHANGE
-        from perceptext.text.gaps import ROLES
-
         gaps = Chooser.read(stored.part("gaps"))
         fused = Chooser.read(stored.part("fused")) if "fused" in stored else None
         sound = gaps.values == ROLES and (fused is None or fused.values[0] == NO_CHANGE)

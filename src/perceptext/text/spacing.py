@@ -3,13 +3,12 @@
 import re
 from functools import cache
 from itertools import pairwise
-from typing import TypeAlias
 
 from perceptext.text.chars import UNSPACED_RANGES
 
 # For each word, whether white space follows it; and each fused token's first word, the word after
 # its last, and its form.
-Spacing: TypeAlias = tuple[bytes, list[tuple[int, int, str]]]
+type Spacing = tuple[bytes, list[tuple[int, int, str]]]
 MOST_SPACED = 300_000  # Words. More teach little more about splitting.
 
 
@@ -19,7 +18,7 @@ class Spaced(list[tuple[str, ...]]):
     __slots__ = ("spacing",)
     spacing: Spacing
 
-    def with_words(self, words: list[tuple[str, ...]]) -> "Spaced":
+    def with_words(self, words: list[tuple[str, ...]]) -> Spaced:
         result = Spaced(words)
         result.spacing = self.spacing
         return result

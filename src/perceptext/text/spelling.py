@@ -44,7 +44,7 @@ class Spelling:
     would on one line.
     """
 
-    def __init__(self, rules: "TextRules | None" = None) -> None:
+    def __init__(self, rules: TextRules | None = None) -> None:
         self._joining = rules is None or rules.edition > 1
         self._composing = rules is None or rules.composed
         self.folded, self._cased = zeros("I", 6 * EDGE), zeros("I", 6 * EDGE)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sized
 from functools import partial
 from itertools import groupby
 from operator import itemgetter
-from typing import Any, Protocol, Self, TypeAlias
+from typing import Any, Protocol, Self
 
 from perceptext.engine.choices import Chooser
 from perceptext.engine.index import Index
@@ -20,7 +20,7 @@ from perceptext.training.local import LocalCorpus
 from perceptext.training.shard import Shard
 from perceptext.training.task import Outline, Plan, Progress
 
-Example: TypeAlias = tuple[int, Any]  # A fold, and a sized run of words.
+type Example = tuple[int, Any]  # A fold, and a sized run of words.
 
 _EPOCHS, _MOST_STEPS = 8, 6_000_000
 _LESSONS_PER_SLICE = 4096

@@ -2,15 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 from perceptext.training import mixing
 from perceptext.training.holdout import HoldOut
 from perceptext.training.local import run_epochs
 from perceptext.training.shard import Shard
 from perceptext.training.task import Progress, Task, Trainer
-
-R = TypeVar("R")
 
 
 class Cluster(Protocol):
@@ -19,10 +17,10 @@ class Cluster(Protocol):
     Work is pickled, and may be run twice. Examples must never be returned.
     """
 
-    def map(self, work: Callable[[Iterator[Any]], R]) -> list[R]:
+    def map[R](self, work: Callable[[Iterator[Any]], R]) -> list[R]:
         """Return `work(examples)` for each shard that has any, always in the same order."""
 
-    def gather(
+    def gather[R](
         self, choose: Callable[[Iterator[Any]], Iterable[Any]], work: Callable[[list[Any]], R]
     ) -> R:
         """Return `work` of all that `choose` takes from the shards, in order, run on one worker."""
@@ -36,7 +34,7 @@ class ClusterCorpus:
     def __init__(self, task: Task[Any, Any], cluster: Cluster) -> None:
         self._task, self._cluster, self._shards = task, cluster, 1
 
-    def map(self, work: Callable[[Shard], R]) -> list[R]:
+    def map[R](self, work: Callable[[Shard], R]) -> list[R]:
         results = self._cluster.map(partial(_on_shard, self._task, work))
         self._shards = len(results)
         return results
@@ -54,7 +52,7 @@ class ClusterCorpus:
                 progress((epoch + 1) / epochs)
         return trainer
 
-    def finish(self, work: Callable[..., R], holdout: HoldOut, progress: Progress | None) -> R:
+    def finish[R](self, work: Callable[..., R], holdout: HoldOut, progress: Progress | None) -> R:
         room = self._task.block_weight // 4 // self._shards if self._task.last_epochs else 0
         choose = partial(_on_shard, self._task, partial(_choose, holdout, room))
         result = self._cluster.gather(choose, partial(_finish, work))
@@ -63,7 +61,7 @@ class ClusterCorpus:
         return result
 
 
-def _on_shard(task: Task[Any, Any], work: Callable[[Shard], R], given: Iterator[Any]) -> R:
+def _on_shard[R](task: Task[Any, Any], work: Callable[[Shard], R], given: Iterator[Any]) -> R:
     with Shard(task, given) as shard:
         return work(shard)
 

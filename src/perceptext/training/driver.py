@@ -5,16 +5,14 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import chain
 from math import ceil
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 from perceptext.errors import check_count
 from perceptext.evaluation.result import Evaluation
 from perceptext.text import Label
 from perceptext.training.holdout import HoldOut
 from perceptext.training.shard import Shard
-from perceptext.training.task import E, Outline, Progress, S, Task, Trainer
-
-R = TypeVar("R")
+from perceptext.training.task import Outline, Progress, Task, Trainer
 
 _CANDIDATES = 1.25  # For each example that is wanted, as some will prove to be alike.
 
@@ -24,7 +22,7 @@ class Corpus(Protocol):
 
     mixed: bool
 
-    def map(self, work: Callable[[Shard], R]) -> list[R]:
+    def map[R](self, work: Callable[[Shard], R]) -> list[R]:
         """Return `work(shard)` for each shard, always in the same order."""
 
     def teach(
@@ -32,11 +30,11 @@ class Corpus(Protocol):
     ) -> Trainer:
         """Return a trainer that has learned from all that is not held back."""
 
-    def finish(self, work: Callable[..., R], holdout: HoldOut, progress: Progress | None) -> R:
+    def finish[R](self, work: Callable[..., R], holdout: HoldOut, progress: Progress | None) -> R:
         """Return `work(held, sample, progress)`, run where it can see those examples."""
 
 
-def train(
+def train[E, S](
     task: Task[E, S], corpus: Corpus, epochs: int | None = None, progress: Progress | None = None
 ) -> tuple[S, Evaluation | None]:
     """Return the trained state, and its score on examples that it had not yet learned from."""
@@ -82,7 +80,7 @@ def hold_out(corpus: Corpus, wanted: int, examples: int, shards: int) -> HoldOut
     return holdout.choosing(wanted, examples, list(map(sum, zip(*sizes, strict=True))))
 
 
-def _finish(
+def _finish[E, S](
     task: Task[E, S],
     state: S,
     holdout: HoldOut,

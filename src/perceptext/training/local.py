@@ -4,7 +4,6 @@ import os
 import time
 from collections.abc import Callable
 from itertools import chain
-from typing import TypeVar
 
 from perceptext.engine import modelfile
 from perceptext.engine.files import StrPath
@@ -14,8 +13,6 @@ from perceptext.errors import ModelFileError
 from perceptext.training.holdout import HoldOut
 from perceptext.training.shard import Shard
 from perceptext.training.task import Progress, Trainer
-
-R = TypeVar("R")
 
 _SAMPLED_BLOCKS = 32  # The last steps have no checkpoints, so they must not take long.
 _LEAST_SECONDS_BETWEEN_CHECKPOINTS = 1.0
@@ -30,7 +27,7 @@ class LocalCorpus:
     def __init__(self, shard: Shard, checkpoint: StrPath | None = None, origin: int = 0) -> None:
         self._shard, self._checkpoint, self._origin = shard, checkpoint, origin
 
-    def map(self, work: Callable[[Shard], R]) -> list[R]:
+    def map[R](self, work: Callable[[Shard], R]) -> list[R]:
         return [work(self._shard)]
 
     def teach(
@@ -43,7 +40,7 @@ class LocalCorpus:
         run_epochs(trainer, shard, holdout, range(epochs), progress, saver)
         return trainer
 
-    def finish(self, work: Callable[..., R], holdout: HoldOut, progress: Progress | None) -> R:
+    def finish[R](self, work: Callable[..., R], holdout: HoldOut, progress: Progress | None) -> R:
         blocks = range(min(len(self._shard), _SAMPLED_BLOCKS))
         sample = chain.from_iterable(self._shard.taught(block, holdout) for block in blocks)
         return work(list(self._shard.held(holdout)), sample, progress)
@@ -55,7 +52,7 @@ def run_epochs(
     holdout: HoldOut,
     epochs: range,
     progress: Progress | None = None,
-    checkpoint: "Checkpoint | None" = None,
+    checkpoint: Checkpoint | None = None,
 ) -> None:
     """Teach every block once an epoch. Resuming from a checkpoint equals an unbroken run."""
     passes = len(epochs) * len(shard)

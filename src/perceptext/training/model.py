@@ -1,17 +1,16 @@
 """What every trained model does: save, load, pickle, and give its score from training."""
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Protocol, Self, TypeVar
+from typing import Any, ClassVar, Protocol, Self
 
 from perceptext.engine import modelfile
 from perceptext.engine.files import StrPath
 from perceptext.engine.pool import Pool, Worker
 from perceptext.errors import ModelFileError
 from perceptext.text import Label
-
-if TYPE_CHECKING:
-    from perceptext.evaluation.result import Evaluation
-    from perceptext.training.task import Progress, Task
+lazy from perceptext.evaluation.result import Evaluation
+lazy from perceptext.training import driver, local, shard
+lazy from perceptext.training.task import Progress, Task
 
 
 class State(Protocol):
@@ -32,11 +31,7 @@ class LabellingState(State, Protocol):
         """What `Evaluation.numbers` gave."""
 
 
-R = TypeVar("R", bound=State)
-S = TypeVar("S", bound=LabellingState)
-
-
-class Stored(Generic[R]):
+class Stored[R: State]:
     """Any number of threads may use a model, also while others teach it."""
 
     KIND: ClassVar[str]
@@ -76,38 +71,35 @@ class Stored(Generic[R]):
         return cls.from_file(modelfile.ModelFile(data, "The pickled model", cls.KIND))
 
 
-class Model(Stored[S]):
+class Model[S: LabellingState](Stored[S]):
     """One that has a single set of labels, and can learn more."""
 
-    def __init__(self, state: S, held_out: "Evaluation | None" = None) -> None:
+    def __init__(self, state: S, held_out: Evaluation | None = None) -> None:
         """Use `train`, `load` or a bundled model."""
         super().__init__(state)
         self._held_out = held_out
 
     @property
-    def held_out(self) -> "Evaluation | None":
+    def held_out(self) -> Evaluation | None:
         """Its score on examples that training held back, or None if there were too few.
 
         A file keeps all but the mistakes, until further training outdates the score.
         """
         return self._held_out or self._saved_score()
 
-    def _saved_score(self) -> "Evaluation | None":
+    def _saved_score(self) -> Evaluation | None:
         state = self._state
         if state.held_out is None:
             return None
-        from perceptext.evaluation.result import Evaluation
-
         try:
             return Evaluation.from_numbers(state.held_out, state.labels)
-        except (ArithmeticError, LookupError, TypeError, ValueError):
+        except ArithmeticError, LookupError, TypeError, ValueError:
             raise ModelFileError("This model's score is damaged. Train it again.") from None
 
     def _train_further(
-        self, task: "Task[Any, S]", given: Iterable[Any], progress: "Progress | None"
+        self, task: Task[Any, S], given: Iterable[Any], progress: Progress | None
     ) -> None:
         """Read the examples before taking a turn, since their source may itself use this model."""
-        from perceptext.training import driver, local, shard
 
         def learn(state: S) -> S:
             task.state = state

@@ -7,17 +7,16 @@ its blocks is an even sample of the whole, so that even a corpus sorted by label
 import marshal
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from typing import IO, Generic, Self, TypeVar
+from typing import IO, Self
+lazy import tempfile
 
 from perceptext.engine.random import Random
-
-T = TypeVar("T")
 
 _SLICES = 256  # Per block.
 _MARSHAL_VERSION = 2  # The last whose bytes depend on the values alone.
 
 
-class Spool(Generic[T]):
+class Spool[T]:
     """Examples must be made of exact built-in types: no subclass of `str` or `tuple`.
 
     `weigh` gives an example's size, in whatever unit `block_weight` is in. `count` and `weight`
@@ -79,8 +78,6 @@ class Spool(Generic[T]):
 
     def _spill(self) -> None:
         if not self._file:
-            import tempfile
-
             self._file = tempfile.TemporaryFile()  # noqa: SIM115
         shuffled = [self._held[at] for at in self._random.order(len(self._held))]
         for piece, rank in enumerate(self._random.order(_SLICES)):

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, NamedTuple, Protocol, Self, TypeAlias, TypeVar
+from typing import Any, NamedTuple, Protocol, Self
 
 from perceptext.engine.index import Index
 from perceptext.engine.learner import Learner
@@ -10,9 +10,7 @@ from perceptext.engine.random import Random
 from perceptext.evaluation.result import Evaluation
 from perceptext.text import Label
 
-E = TypeVar("E")  # An example, made of exact built-in types.
-S = TypeVar("S")  # A model's state.
-Progress: TypeAlias = Callable[[float], object]  # Told the share of the work that is done.
+type Progress = Callable[[float], object]  # Told the share of the work that is done.
 
 
 class Outline(NamedTuple):
@@ -55,8 +53,11 @@ class Trainer(Protocol):
         """Make one shuffled pass over a prepared block."""
 
 
-class Reading(Protocol[E]):
-    """What a `Shard` needs to hold examples, and to hold some back."""
+class Reading[E](Protocol):
+    """What a `Shard` needs to hold examples, and to hold some back.
+
+    An example is made of exact built-in types.
+    """
 
     seed: int
     block_weight: int  # The most that `weigh` may add up to in memory.
@@ -72,7 +73,7 @@ class Reading(Protocol[E]):
     def outline(self, examples: list[E]) -> Outline: ...
 
 
-class Task(Reading[E], Protocol[E, S]):
+class Task[E, S](Reading[E], Protocol):
     """One run of training, in the order of its steps. It is sent to where the examples are."""
 
     state: Any  # What it starts from.
