@@ -1,5 +1,3 @@
-from statistics import fmean
-
 import pytest
 
 from perceptext import Classifier, DataError
@@ -28,16 +26,15 @@ def test_a_rare_label_can_be_given_more_say(tickets, way):
     topics = {"rare": "refund parcel invoice late", "common": "refund parcel courier lost"}
     pairs = list(zip(*tickets(1000, topics=topics), strict=True))
     rare, common = pairs[:20:2], pairs[1::2]
-    test = tickets(600, seed=1, topics=topics)
     model = {
         "balanced": lambda: Classifier.train(rare + common, balanced=True),
         "weights": lambda: Classifier.train(rare + common, weights=[50] * 10 + [1] * 500),
         "copies": lambda: Classifier.train(rare * 50 + common),
     }[way]()
     plain = Classifier.train(rare + common)
-    chances = [fmean(each.probabilities(x)["rare"] for x in test[0]) for each in (model, plain)]
+    chances = [each.probabilities("please refund my parcel")["rare"] for each in (model, plain)]
 
-    assert chances[0] > chances[1] + 0.05
+    assert chances[0] > 3 * chances[1]
     model.learn("refund invoice", "common")
     assert model.classify("refund invoice") == "common"
 

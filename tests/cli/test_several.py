@@ -30,7 +30,7 @@ def test_every_spelling_reads_the_same_and_never_becomes_one_label(command, tagg
     texts, lists = tagged_tickets(60)
     write(name, texts, lists)
 
-    assert list(read_labelled(name, multi_label=True, notify=print)) == [
+    assert list(read_labelled(name, multi_label=True, notify=len)) == [
         *zip(texts, lists, strict=True)
     ]
     error = command("train", "classifier", name, "-o", "m", status=1).err.splitlines()[-1]
@@ -62,7 +62,7 @@ def test_every_command_takes_several_labels(command, tagged_tickets):
     assert sorted(labels[0]) == ["billing", "delivery"] and not labels[1]
     assert [json.loads(line)["labels"] for line in lines] == labels
     assert json.loads(lines[0])["probabilities"] == pytest.approx(chances[0], abs=1e-3)
-    assert [x for _, x in read_labelled("out.csv", multi_label=True, notify=print)] == labels
+    assert [x for _, x in read_labelled("out.csv", multi_label=True, notify=len)] == labels
     assert command("classify", "-m", "m", BOTH, "--top", "3").out.count("|") == 4
     assert "Micro F1" in command("evaluate", "m", "bars.csv", "--report", "page.html").out
     assert "micro F1" in command("review", "bars.csv", "--multi-label", "-o", "check.csv").out

@@ -2,13 +2,13 @@ import csv
 import gzip
 import io
 import json
+import subprocess
 import sys
 
 import openpyxl
 import pytest
 
 from perceptext import DataError
-from perceptext.errors import MissingExtraError
 from perceptext.formats import delimited
 from perceptext.formats.labelled import LabelledFiles, read_labelled
 from perceptext.formats.table import Hints
@@ -133,11 +133,12 @@ def test_parquet_gives_the_examples_of_the_clean_file(tmp_path):
     assert read(tmp_path / "data") == CLEAN
 
 
-def test_parquet_without_pyarrow_gives_the_install_command(saved, monkeypatch):
-    monkeypatch.setitem(sys.modules, "pyarrow", None)
-    monkeypatch.delitem(sys.modules, "perceptext.formats.parquet", raising=False)
-    with pytest.raises(MissingExtraError, match=r"\[arrow\]"):
-        read(saved(b"PAR1\x15\x04"))
+def test_parquet_without_pyarrow_gives_the_install_command(saved):
+    code = "import sys; sys.modules['pyarrow'] = None; import perceptext.__main__"
+    path = saved(b"PAR1\x15\x04")
+    done = subprocess.run([sys.executable, "-c", code, "review", path], capture_output=True)
+
+    assert b"[arrow]" in done.stderr and b"Traceback" not in done.stderr
 
 
 def test_a_folder_per_label_gives_the_examples_of_the_clean_file(saved, tmp_path):

@@ -101,8 +101,8 @@ class ClassifierTask:
             self._schema = Schema.current(
                 short or _lacks_spaces(characters, whole.totals["spaces"])
             )
-        if not self.state:
-            # With few examples, most of a text is new, and the label of such texts is worth much.
+        if not self.state and self._schema.fragments:
+            # With few examples, a short text is often all new, so it pays to learn a default label.
             bias = round(min(max(8 / sqrt(texts), 0.1), 0.45), 2)
             self._schema = self._schema._replace(bias=bias)
         # A large corpus needs few epochs, and a tiny one can afford many.

@@ -65,7 +65,7 @@ def _opened(start: bytes, source: _Counted) -> io.BufferedIOBase:
         return bz2.open(source)
     if start.startswith(b"\xfd7zXZ"):
         return lzma.open(source)  # type: ignore[call-overload]
-    return zstd.open(source)  # type: ignore[call-overload]
+    return zstd.open(source)
 
 
 def _unzip(file: io.BufferedReader, name: str, block_bytes: int) -> Iterator[bytes]:

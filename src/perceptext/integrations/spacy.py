@@ -42,7 +42,7 @@ def make_component(
     tag: str | bool | None,
     lemma: str | bool | None,
     ents: str | bool | None,
-) -> Component:
+) -> "Component":  # noqa: UP037 (spaCy reads this before the class exists.)
     """Each names a model, or is True for the bundled one, or None to leave that unset."""
     given = {"pos": pos, "tag": tag, "lemma": lemma, "ents": ents}
     models = {key: _name(key, model) for key, model in given.items() if model}
