@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from random import Random
 from statistics import fmean
 from threading import Event
 
@@ -149,4 +150,31 @@ def test_dropping_the_examples_changes_no_answer(model, tickets, saved):
     model.drop_examples()
 
     assert model.top_many(texts, 3) == before and len(saved(model)) < size
+    model.learn_many(*tickets(30))
+    model.learn("one more", "login")
     assert model.info()["kept_examples"] == 0
+
+
+def test_a_model_that_kept_no_examples_keeps_its_labels_too(model, tickets):
+    model.drop_examples()
+    topics = {word: f"{word} {word}s {word}ed" for word in JOBS["jobs"].split()}
+    model.learn_many(*tickets(1200, topics=topics))
+
+    assert model.evaluate(*tickets(300, seed=1)).accuracy > 0.95
+    assert model.evaluate(*tickets(300, seed=1, topics=topics)).accuracy > 0.95
+
+
+@pytest.mark.parametrize("singly", [False, True])
+def test_later_near_copies_do_not_flatter_the_score(singly):
+    random = Random(0)
+    words = ["".join(random.choices("abcdefghij", k=5)) for _ in range(900)]
+    pairs = [(" ".join(random.sample(words, 9)), random.randrange(2)) for _ in range(200)]
+    copies = [(f"{text} thanks", label) for text, label in pairs]
+    model = Classifier.train(pairs)
+    if singly:
+        for copy in copies:
+            model.learn(*copy)
+    else:
+        model.learn_many(copies)
+
+    assert model.held_out.accuracy < 0.62

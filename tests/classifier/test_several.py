@@ -90,7 +90,9 @@ def test_cross_validation_finds_a_wrong_list(tagged_tickets):
     assert MultiLabelClassifier.cross_validate(texts, lists).mistakes[0].number == 7
 
 
-@pytest.mark.parametrize("lists", [["a", "b"], [["a"], None], [["a"], [None]], [[], []]])
+@pytest.mark.parametrize(
+    "lists", [["a", "b"], [["a"], None], [["a"], [None]], [[], []], [[0, 1, 0], [1, 0, 0]]]
+)
 def test_what_is_no_list_of_labels_is_refused(lists):
     with pytest.raises((DataError, TypeError), match="label"):
         MultiLabelClassifier.train(["x", "y"], lists)
@@ -114,3 +116,19 @@ def test_a_thousand_labels_keep_their_own_words(kind, tmp_path):
         text for text, _ in test
     )
     assert model.evaluate(test).micro_f1 > 0.98 and model.top("something new")[0][0] == "new"
+
+
+def test_the_threshold_for_a_precision_gives_it(model, tagged_tickets):
+    texts, lists = tagged_tickets(300, seed=1)
+    given = model.classify_many(texts, model.threshold_for(0.95))
+    rights = [label in true for true, each in zip(lists, given, strict=True) for label in each]
+
+    assert sum(rights) > 0.93 * len(rights)
+
+
+def test_a_text_can_be_taught_to_have_no_label(tickets):
+    texts, labels = tickets(30)
+    model = MultiLabelClassifier.train(texts, [[label] for label in labels])
+    model.learn("just saying hello", [])
+
+    assert model.classify("just saying hello") == []

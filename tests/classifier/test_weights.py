@@ -43,3 +43,9 @@ def test_a_rare_label_can_be_given_more_say(tickets, way):
 def test_bad_weights_are_refused(weights):
     with pytest.raises(DataError):
         Classifier.train(["a", "b"], [0, 1], weights=weights)
+
+
+def test_one_huge_weight_does_not_drown_the_others(tickets):
+    model = Classifier.train(*tickets(300), weights=[1e9] + [1] * 299)
+
+    assert model.evaluate(*tickets(300, seed=1)).accuracy > 0.98

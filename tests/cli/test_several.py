@@ -77,3 +77,27 @@ def test_parquet_gets_lists(command, tagged_tickets):
     command("classify", "-m", "m", BOTH, "-o", "out.parquet")
 
     assert parquet.read_table("out.parquet")["labels"].to_pylist() == [model.classify(BOTH)]
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        "text,label,label 2\none,a,b\ntwo,b,\n",
+        "id,text,a,b\n7,one,1,TRUE\n8,two,0,TRUE\n",
+        "text,tag\none,a\none,b\ntwo,b\n",
+    ],
+)
+def test_labels_may_be_spread_over_columns_or_rows(tmp_path, sheet):
+    (tmp_path / "t.csv").write_text(sheet)
+    found = dict(read_labelled(tmp_path / "t.csv", multi_label=True))
+
+    assert found == {"one": ["a", "b"], "two": ["b"]}
+
+
+@pytest.mark.parametrize(("cell", "remedy"), [("[0, 1, 0]", "flags"), ("a, b", "one separator")])
+def test_what_would_become_a_false_label_is_refused(command, cell, remedy):
+    Path("t.csv").write_text(f'text,labels\none,a;b\ntwo,"{cell}"\n')
+
+    error = command("train", "classifier", "t.csv", "--multi-label", "-o", "m", status=1).err
+
+    assert "t.csv, line 3" in error and remedy in error

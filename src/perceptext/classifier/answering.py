@@ -6,10 +6,9 @@ from typing import Any
 
 from perceptext.classifier.inputs import Labels
 from perceptext.classifier.scorer import Scorer
+from perceptext.evaluation.metrics import LEAST_CANDIDATE
 from perceptext.evaluation.sets import SetTally
 from perceptext.evaluation.tally import KEPT_MISTAKES, Tally
-
-_LEAST_CANDIDATE = 0.05
 
 
 def new_tally(several: bool, most_mistakes: int = KEPT_MISTAKES) -> Any:
@@ -22,7 +21,7 @@ def answers(scorer: Scorer, texts: list[Any], _: object = None) -> tuple[list[An
     if not scorer.state.several:
         numbers, chances = scorer.ranked(texts, 1)
         return list(map(name, numbers)), chances.tolist()
-    cutoff = verdicts.curve.score(min(verdicts.threshold, _LEAST_CANDIDATE))
+    cutoff = verdicts.curve.score(min(verdicts.threshold, LEAST_CANDIDATE))
     bounds, numbers, chances = scorer.chosen(texts, (cutoff, verdicts.always))
     pairs = list(zip(map(name, numbers), chances, strict=True))
     candidates = [dict(pairs[start:stop]) for start, stop in pairwise(bounds)]

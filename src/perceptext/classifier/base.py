@@ -8,21 +8,20 @@ from typing import Any, ClassVar, Self
 
 from perceptext.classifier import inputs
 from perceptext.classifier.inputs import Labels, Lesson, checked_text
-from perceptext.classifier.kept import Kept, revised
+from perceptext.classifier.kept import Kept
 from perceptext.classifier.scorer import Scorer
 from perceptext.classifier.state import KINDS, ClassifierState
 from perceptext.engine.files import StrPath
 from perceptext.errors import DataError, check_count
 from perceptext.text import Label
 from perceptext.training.model import Model
-lazy from perceptext.classifier import answering, online
+lazy from perceptext.classifier import answering, further, online
 lazy from perceptext.classifier.explaining import explain
 lazy from perceptext.classifier.task import ClassifierTask
 lazy from perceptext.classifier.validation import cross_validate
 lazy from perceptext.evaluation.explanation import Explanation
 lazy from perceptext.evaluation.result import Evaluation
 lazy from perceptext.training import driver, local, shard
-lazy from perceptext.training.shard import Shard
 lazy from perceptext.training.task import Progress
 
 
@@ -53,7 +52,7 @@ class TextModel(Model[ClassifierState]):
         driver.check_options(epochs=epochs)
         task = cls._task(None, seed, balanced)
         with shard.Shard(task, cls._lessons(texts, labels, weights)) as examples:
-            corpus = local.LocalCorpus(examples, checkpoint)
+            corpus = local.LocalCorpus(examples, checkpoint, int(task.several))
             return cls(*driver.train(task, corpus, epochs, progress))
 
     @classmethod
@@ -112,7 +111,8 @@ class TextModel(Model[ClassifierState]):
                 "labelled texts, and use the threshold that the result gives for that precision."
             )
         if (threshold := score.threshold_for(precision)) is None:
-            best = max(step.right / (step.answered + 1) for step in score.coverage())
+            steps = score.coverage()
+            best = max(step.right / (step.answered + 1) for step in steps) if steps else 0
             raise DataError(
                 f"No threshold can promise {precision * 100:g}% precision. The {score.count:,} "
                 f"held-out texts show at most {int(best * 100)}%. Ask for less, or add examples."
@@ -164,6 +164,9 @@ class TextModel(Model[ClassifierState]):
     def _explain(self, text: str, label: Label | None = None) -> Explanation:
         return self._pool.run(explain, checked_text(text), label)
 
+    def _explain_mistake(self, item: Any) -> Explanation:
+        return self._explain(*item) if self._state.several else self._explain(item)
+
     def evaluate(
         self, texts: Iterable[Any], labels: Iterable[Any] | None = None, threads: int | None = None
     ) -> Evaluation:
@@ -175,12 +178,12 @@ class TextModel(Model[ClassifierState]):
         for guesses, chances in self._pool.map(answering.answers, batches, None, threads):
             some_texts, truths = zip(*islice(behind, len(guesses)), strict=True)
             tally.add(answering.truths(several, truths), guesses, chances, some_texts)
-        return tally.result(self._explain)
+        return tally.result(self._explain_mistake)
 
     def _learn(self, text: str, labels: object) -> None:
         lesson = checked_text(text), type(self)._checked(labels)
-        if online.is_due(self._state):
-            self._pool.replace(lambda x: self._further(x, (), 0, None) if online.is_due(x) else x)
+        if further.is_due(self._state):
+            self._pool.replace(lambda x: self._further(x, (), 0, None) if further.is_due(x) else x)
         self._pool.change(online.learn, lesson)
 
     def learn_many(
@@ -196,7 +199,9 @@ class TextModel(Model[ClassifierState]):
 
         They are read before it takes a turn, since their source may itself use this model.
         """
-        with Shard(self._task(self._state, seed), self._lessons(texts, labels, weights)) as new:
+        with shard.Shard(
+            self._task(self._state, seed), self._lessons(texts, labels, weights)
+        ) as new:
             if not new.count:
                 raise DataError(inputs.NO_EXAMPLES)
             self._pool.replace(lambda x: self._further(x, chain.from_iterable(new), seed, progress))
@@ -204,18 +209,13 @@ class TextModel(Model[ClassifierState]):
     def _further(
         self, state: ClassifierState, new: Iterable[Lesson], seed: int, progress: Progress | None
     ) -> ClassifierState:
-        """Train on the new examples and the kept ones. A later lesson overrules an earlier."""
-        task = self._task(state, seed)
-        schema = state.features.schema
-        lessons = revised(state.kept.latest(state.labels, schema), new, schema)
-        with shard.Shard(task, lessons) as examples:
-            state, score = driver.train(task, local.LocalCorpus(examples), None, progress)
+        state, score = further.trained(state, new, seed, progress)
         self._held_out = score or self._held_out
         return state
 
     def drop_examples(self) -> None:
-        """Delete the hashed examples that further training would go over. No answer changes."""
-        self._pool.change(lambda scorer, *_: setattr(scorer.state, "kept", Kept()), None)
+        """Delete the hashed examples, and keep none from now on. No answer changes."""
+        self._pool.change(lambda scorer, *_: setattr(scorer.state, "kept", Kept(True)), None)
 
     def info(self) -> dict[str, Any]:
         """Describe the model, in values that JSON can hold."""

@@ -3,7 +3,7 @@
 from array import array
 from collections.abc import Mapping
 from functools import partial
-from itertools import accumulate, compress
+from itertools import accumulate, compress, starmap, zip_longest
 from math import log, sqrt
 from operator import sub
 from statistics import median_low
@@ -135,14 +135,15 @@ def tilt(
     """Set what each label's score gains, so that its odds grow with its examples' weight.
 
     A margin that fits all its examples does not move for their weights, so this does that work.
+    `weights` are sums of logs, so that one heavy example does not speak for its whole label.
     """
     usual = sum(weights.values()) / sum(sizes.values())
     size = sum(state.sizes) / len(state.labels)
 
     def gain(label: Label, count: int) -> float:
-        weight = weights[label,] / sizes[label,] / usual if sizes.get((label,)) else 1.0
-        weight *= size / max(count, 1) if state.balanced else 1
-        lead = log(max(weight, 1e-9)) / state.verdicts.curve.sharpness
+        nats = weights[label,] / sizes[label,] - usual if sizes.get((label,)) else 0.0
+        nats += log(max(size, 1) / max(count, 1)) if state.balanced else 0
+        lead = nats / state.verdicts.curve.sharpness
         return round(lead * (_MIDDLE / 2 if state.several else 1), 3)
 
     gains = tuple(map(gain, state.labels, state.sizes))
@@ -167,8 +168,14 @@ def blended(old: Verdicts, new: Verdicts, share: float) -> Verdicts:
     def between(start: float, end: float) -> float:
         return round(start + share * (end - start), 4)
 
-    curve = Curve(*map(between, old.curve.numbers(), new.curve.numbers()))
-    return new._replace(curve=curve, threshold=between(old.threshold, new.threshold))
+    sharpness, bend, middle, _ = map(between, old.curve.numbers(), new.curve.numbers())
+    curve = Curve(sharpness, bend, middle, min(old.curve.narrow, new.curve.narrow))
+    tilts = tuple(
+        starmap(between, zip_longest(old.tilts, new.tilts[: len(old.tilts)], fillvalue=0.0))
+    )
+    return Verdicts(
+        curve, tilts + new.tilts[len(tilts) :], between(old.threshold, new.threshold), new.always
+    )
 
 
 def tallied(state: ClassifierState, trials: list[Trial], most_mistakes: int) -> Any:

@@ -25,7 +25,7 @@ def explain(scorer: Scorer, text: str, wanted: Label | None) -> Explanation:
     state = scorer.state
     features, weights, labels = state.features, state.weights, state.labels
     numbers, chances = scorer.ranked([text], len(labels) if state.several else 2)
-    place = 0 if wanted is None else numbers.tolist().index(labels.index(wanted))
+    place = 0 if wanted not in labels else numbers.tolist().index(labels.index(wanted))
     signs = {numbers[place]: 1} | ({} if state.several else {numbers[1]: -1})
     texts = Texts()
     texts.add(text)

@@ -9,9 +9,8 @@ import cython
 from perceptext.classifier.terms import MAX_CHARACTERS
 from perceptext.engine.modelfile import MAX_LABELS
 from perceptext.errors import DataError, InputTypeError
-from perceptext.text import Label
+from perceptext.text import Label, is_indicator
 
-Example: TypeAlias = tuple[str, Label]
 Labels: TypeAlias = tuple[Label, ...]
 Lesson: TypeAlias = tuple[Any, Labels, float]  # A text or a bag, its labels, and its weight.
 
@@ -86,7 +85,13 @@ def label_set(labels: Any, row: object = None) -> Labels:
             f"The labels{_place(row)} are {_kind(labels)}. Give each text a list of labels, "
             "which may be empty or hold just one."
         )
-    return tuple(sorted({checked_label(label, row) for label in labels}, key=label_order))
+    given = [checked_label(label, row) for label in labels]
+    if is_indicator(given):
+        raise DataError(
+            f"The labels{_place(row)} are flags of 0 and 1. List the labels that are on, "
+            "or use MultiLabelTextClassifier, which takes a matrix."
+        )
+    return tuple(sorted(set(given), key=label_order))
 
 
 def examples(
@@ -108,7 +113,7 @@ def lessons(
     for row, (pair, weight) in enumerate(_in_step(pairs, weights, "weight")):
         if not hasattr(weight, "__float__") or not 0 <= float(weight) < _HEAVIEST:
             place = _place(row if placed else None)
-            raise DataError(f"The weight{place} is {weight!r}. Give a number from 0 up.")
+            raise DataError(f"The weight{place} is {weight!r}. Give a number from 0 to 1e30.")
         if weight:
             yield pair[0], pair[1], float(weight)
 

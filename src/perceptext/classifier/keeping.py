@@ -7,8 +7,10 @@ from perceptext.classifier.state import ClassifierState
 from perceptext.engine.random import Random
 from perceptext.training import groups
 from perceptext.training.holdout import lot
+from perceptext.training.task import Reading
 
 _WARMING_TEXTS = 10_000
+_OPENING = 1000  # Characters.
 
 
 def describe(
@@ -16,23 +18,30 @@ def describe(
     earlier: ClassifierState | None,
     sample: list[Lesson],
     whole: bool,
-    seed: int,
+    task: Reading[Lesson],
 ) -> None:
     """The sample is `whole` if the model has learned no other examples."""
-    shuffled = list(map(sample.__getitem__, Random(seed).order(len(sample))))
+    shuffled = list(map(sample.__getitem__, Random(task.seed).order(len(sample))))
     if earlier:
         state.strongest, state.text_columns = dict(earlier.strongest), earlier.text_columns
     scorer = Scorer(state)
     if state.features.fragments:
         state.warm = scorer.warm_cache([lesson[0] for lesson in shuffled[:_WARMING_TEXTS]])
     strongest.offer_all(scorer, sample)
-    _keep(state, kept.chosen(shuffled, state.features.schema))
-    state.kept.whole = whole and len(state.kept) == len(sample)
+    if earlier and earlier.kept.closed:
+        state.kept = kept.Kept(True)
+        return
+    chosen = kept.chosen(shuffled, state.features.schema)
+    whole = whole and len(chosen) == len(sample)
+    if not whole:  # The openings of many texts are worth more than the whole of a few.
+        openings = [(x[0][:_OPENING], *x[1:]) if type(x[0]) is str else x for x in shuffled]
+        chosen = kept.chosen(openings, state.features.schema)
+    _keep(state, chosen, list(map(task.text, chosen)))
+    state.kept.whole = whole
 
 
-def _keep(state: ClassifierState, lessons: list[Lesson]) -> None:
+def _keep(state: ClassifierState, lessons: list[Lesson], texts: list[str]) -> None:
     numbers = {label: number for number, label in enumerate(state.labels)}
-    texts = [kept.stand_in(lesson[0]) for lesson in lessons]
     for lesson, leader in zip(lessons, groups.leaders(texts), strict=True):
-        state.kept.add(lesson, numbers, lot(texts[leader], 0), state.features.schema)
+        state.kept.add(lesson, numbers, lot(texts[leader], 0) or 1, state.features.schema)
     state.kept.settled = len(state.kept)

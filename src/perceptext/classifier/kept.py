@@ -25,11 +25,10 @@ from perceptext.text.texts import Texts
 if TYPE_CHECKING:
     from perceptext.engine.modelfile import ModelFile
 
-MOST_CELLS = 500_000  # About 15,000 sentences, or 700 pages.
+MOST_CELLS = 500_000  # About 12,000 sentences, or 700 pages.
 _LARGEST_SHARE = 20  # An example of more than one in this many cells is not kept.
 _OVERHEAD = 6  # Cells for an example's bounds, weight and group.
 _MOST_FRAGMENTS = 2004  # Of a word, as `Terms` has room for.
-_LETTERS = str.maketrans("0123456789", "ghijklmnop")
 _CODES = {
     "words": "Q",
     "word ends": "I",
@@ -55,11 +54,13 @@ class Kept:
     arrays: dict[str, Any]
     settled = cython.declare(cython.Py_ssize_t, visibility="public")
     whole = cython.declare(cython.bint, visibility="public")
+    closed = cython.declare(cython.bint, visibility="readonly")  # Its owner wants none kept.
     _words: Cache  # These two number the keys, once there is something to add.
     _keys: Index
     _terms: Terms
 
-    def __init__(self) -> None:
+    def __init__(self, closed: cython.bint = False) -> None:
+        self.closed = closed
         self.arrays = {name: array(code) for name, code in _CODES.items()}
         self.arrays["word ends"].append(0)
         self.arrays["bounds"].append(0)
@@ -71,11 +72,13 @@ class Kept:
 
     def add(self, lesson: Lesson, numbers: dict[Label, int], group: int, schema: Schema) -> None:
         """Keep an example, as a model with this schema reads it."""
+        if self.closed:
+            return
         if self._terms is None:
             self._prepare(schema)
         terms: Terms = self._terms
         texts: Texts = terms.take(lesson[0])
-        if terms.size > MOST_CELLS // _LARGEST_SHARE:
+        if not _fits(terms):
             self.whole = False
             return
         words = [self._word(texts, at, schema.fragments) for at in range(terms.words)]
@@ -169,11 +172,14 @@ class Kept:
         return list(revised(lessons[: self.settled], recent.values(), schema))
 
     def contents(self) -> tuple[dict[str, Any], dict[str, Any]]:
-        return {"settled": self.settled, "whole": self.whole}, dict(self.arrays)
+        """Return copies, as an array cannot grow while anything has a view of it."""
+        return {"settled": self.settled, "whole": self.whole, "closed": self.closed}, {
+            name: values[:] for name, values in self.arrays.items()
+        }
 
     @staticmethod
     def read(stored: ModelFile, labels: int, several: bool) -> Kept:
-        kept: Kept = Kept()
+        kept: Kept = Kept(stored.setting("closed", bool, False))
         kept.arrays = {name: stored.array(name, code) for name, code in _CODES.items()}
         kept.settled, kept.whole = (
             stored.setting("settled", int) % 2**31,
@@ -214,9 +220,8 @@ def _is_sound(arrays: dict[str, Any], labels: cython.Py_ssize_t, several: cython
     return sound
 
 
-def stand_in(text: Any) -> str:
-    """Return a text, or for a bag one word that only its near copies have."""
-    return text if type(text) is str else "kept" + text[:8].hex().translate(_LETTERS)
+def _fits(terms: Terms) -> bool:
+    return terms.size <= MOST_CELLS // _LARGEST_SHARE
 
 
 def chosen(lessons: list[Lesson], schema: Schema) -> list[Lesson]:
@@ -227,11 +232,18 @@ def chosen(lessons: list[Lesson], schema: Schema) -> list[Lesson]:
         grouped[min(lesson[1], key=sizes.__getitem__, default=None)].append(lesson)
     turns = [(turn, each) for queue in grouped.values() for turn, each in enumerate(queue)]
     terms: Terms = Terms(schema.unmasked)
-    room, taken = MOST_CELLS, []
+    words: Index = Index()
+    room: cython.Py_ssize_t = MOST_CELLS
+    taken = []
+    at: cython.Py_ssize_t
     for _, lesson in sorted(turns, key=itemgetter(0)):
-        terms.take(lesson[0])
-        if terms.size <= MOST_CELLS // _LARGEST_SHARE:
+        texts: Texts = terms.take(lesson[0])
+        if _fits(terms):
             room -= terms.size + _OVERHEAD
+            for at in range(terms.words if schema.fragments else 0):
+                if not words.find(terms.keys[at]):
+                    words.add(terms.keys[at])
+                    room -= terms.split_word(texts, at)
             if room < 0:
                 break
             taken.append(lesson)

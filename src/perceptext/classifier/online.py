@@ -1,7 +1,5 @@
 """Learn from one example at once, by changing the finished weights in place."""
 
-from zlib import crc32
-
 import cython
 
 from perceptext.classifier import strongest
@@ -24,14 +22,6 @@ if not cython.compiled:
 
 _RATE = 0.6  # The share of the way to a margin of 1 that one lesson goes.
 _LEAD = 0.2  # The margin that it reaches in any case.
-_GROWTH = 0.3
-_FEWEST_DUE, _MOST_DUE = 10, 3000
-
-
-def is_due(state: ClassifierState) -> bool:
-    """Say whether training should go over the lessons. Its cost for each then stays level."""
-    lessons = len(state.kept) - state.kept.settled
-    return lessons >= (_FEWEST_DUE if state.growth >= _GROWTH else _MOST_DUE)
 
 
 def learn(scorer: Scorer, example: tuple[str, Labels], _: object) -> None:
@@ -49,15 +39,17 @@ def learn(scorer: Scorer, example: tuple[str, Labels], _: object) -> None:
         state.sizes[len(state.labels) :], state.labels[len(state.labels) :] = [0] * len(new), new
     numbers = {label: state.labels.index(label) for label in labels}
     state.examples += 1
+    if not labels:
+        state.verdicts = state.verdicts._replace(always=False)
     for truth in numbers.values():
         state.sizes[truth] += 1
         state.growth += 1.0 / (state.sizes[truth] * len(state.labels))
-    group = crc32(text.encode(errors="replace"))
-    state.kept.add((text, labels, 1.0), numbers, group, state.features.schema)
+    state.kept.add((text, labels, 1.0), numbers, 0, state.features.schema)
     _admit(state.features, state.weights, text)
     vector = _vector(state.features, text)
     if vector.size > 1:  # With the bias alone, a correction would move every other text as far.
         _correct(state, vector, list(numbers.values()))
+    state.weights.check()
     scorer.refresh()
     for truth in numbers.values():
         strongest.offer(scorer, truth, [text])

@@ -9,6 +9,7 @@ for each of them.
 
 from __future__ import annotations
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -157,19 +158,17 @@ class Statistics:
     def __init__(self, schema: Schema) -> None:
         self._schema = schema
         self.labels: Counter[Labels] = Counter()
-        self.weights: Counter[Labels] = Counter()  # Of each label's examples, copies too.
+        self.weights: Counter[Labels] = Counter()  # The sum of the logs of its texts' weights.
         self.trial: Counter[Any] = Counter()  # What `sharing.trial` found.
         self._counts: dict[Labels, Counts] = defaultdict(Counts)
         self._size = 0
 
     def add(self, lessons: list[Lesson]) -> None:
         groups: Any = defaultdict(dict)
-        weights: Any = defaultdict(float)
         for text, labels, weight in lessons:
             for label in (labels,) if len(labels) < 2 else zip(labels):
-                groups[label][text] = None
-                weights[label] += weight
-        self.weights.update(weights)
+                groups[label][text] = groups[label].get(text, 0.0) + weight
+        self.weights.update({label: sum(map(math.log, x.values())) for label, x in groups.items()})
         terms = Terms(self._schema.unmasked)
         for label, group in groups.items():  # One label's counts stay in the processor's cache.
             self.labels[label] += len(group)

@@ -12,7 +12,6 @@ from perceptext.classifier import calibrating, keeping, sharing, validation, wor
 from perceptext.classifier.calibrating import Trial
 from perceptext.classifier.features import Features, Schema
 from perceptext.classifier.inputs import NO_EXAMPLES, Labels, Lesson, check_label_count, label_order
-from perceptext.classifier.kept import stand_in
 from perceptext.classifier.state import ClassifierState
 from perceptext.classifier.statistics import Statistics, most_features
 from perceptext.classifier.trainer import ClassifierTrainer
@@ -56,6 +55,7 @@ class ClassifierTask:
         self._weights: Counter[Labels] = Counter()
         self._examples = self._epochs = 0  # The examples are with those that the state has learned.
         self._crossing = self._mixed = False
+        self.stand_in: Callable[[Any], str] = str  # `Likeness` has one for bags.
 
     def read(self, given: Iterable[Lesson]) -> Iterator[Lesson]:
         """Stop as soon as there are too many labels, as the stream may be endless."""
@@ -76,7 +76,7 @@ class ClassifierTask:
         return 200 + length + 4 * len(opening)
 
     def text(self, lesson: Lesson) -> str:
-        return stand_in(lesson[0])
+        return self.stand_in(lesson[0])
 
     def outline(self, lessons: list[Lesson]) -> Outline:
         """Its labels are those of the texts, which are new, and not those of the bags."""
@@ -119,7 +119,8 @@ class ClassifierTask:
         check_label_count(len(self._labels))
         if not self._labels:
             raise DataError("No example has a label. Give some of the texts their labels.")
-        if len(self._labels) < 2 and not (self.several and self._whole.totals["bare"]):
+        opposed = self.earlier or (self.several and self._whole.totals["bare"])
+        if len(self._labels) < 2 and not opposed:
             raise DataError(
                 f"Every example has the label {self._labels[0]!r}. "
                 "Give examples of at least two labels."
@@ -161,7 +162,8 @@ class ClassifierTask:
         if self.state and not self.several:
             # Examples of only a few labels all push one way, and nothing pushes back. So they
             # settle for a narrow margin, and the more of them there are, the narrower.
-            coverage = len(sizes) / len(self._labels)
+            shown = sizes if self.state.kept.settled else self._whole.labels or sizes
+            coverage = len(shown) / len(self._labels)
             margin = min(max(coverage * coverage, 2 / sqrt(sizes.total())), 1.0)
         survey.extend(sharing.with_dimensions(features), room, sizes, self._unseen())
         weights = start.weights if start else None
@@ -213,7 +215,7 @@ class ClassifierTask:
             tally = self.calibrate(state, trials, probe=probe)
             score = tally.result(None, unlearned) if trials and not self.state else None
             whole = not self.state and len(shard[0]) == self._examples
-            keeping.describe(state, self.earlier, shard[0], whole, self.seed)
+            keeping.describe(state, self.earlier, shard[0], whole, self)
         state.held_out = score.numbers(state.labels) if score else None
         if progress:
             progress(1.0)
@@ -236,7 +238,8 @@ class ClassifierTask:
         self, state: ClassifierState, held: list[Lesson], shard: Shard, progress: Progress | None
     ) -> ClassifierState:
         survey = self.survey([held], trying=False)
-        self._sizes, self._weights = self._sizes + survey.labels, self._weights + survey.weights
+        self._sizes = self._sizes + survey.labels
+        self._weights.update(survey.weights)
         trainer = self._trainers(state, survey, self._sizes)()
         epochs = range(self._epochs, self._epochs + self.last_epochs)
         run_epochs(trainer, shard, HoldOut(), epochs, progress)
@@ -250,7 +253,6 @@ class ClassifierTask:
         probe: Sequence[Any] = (),
     ) -> Any:
         """Settle a state's verdicts, and return a tally of the trials under them."""
-        before = state.verdicts
         calibrating.fit(state, trials)
         if self.state:
             old = dict(zip(self.state.labels, self.state.sizes, strict=False))
@@ -263,8 +265,11 @@ class ClassifierTask:
         if trials and probe:
             calibrating.keep_up(state, trials[0].state, list(probe))
         if self.state:
+            familiar = min(each.features.schema.familiar for each in (state, self.state))
+            state.features = state.features.changed(familiar=familiar)
             share = self._whole.totals["new"] / self._examples
-            state.verdicts = calibrating.blended(before, state.verdicts, share)
+            share = max(share, 1 - len(self.state.labels) / len(self._labels))
+            state.verdicts = calibrating.blended(self.state.verdicts, state.verdicts, share)
         return tally
 
 

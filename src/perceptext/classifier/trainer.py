@@ -2,7 +2,7 @@
 
 from array import array
 from collections import Counter
-from math import ceil
+from math import ceil, exp, log
 
 import cython
 
@@ -29,6 +29,7 @@ _FINEST = 2.0**-11
 _LARGE_MODEL = 1 << 17  # Features. One that large is quicker without its weakest, and as good.
 _WEAK = 0.02
 _WEAK_CELL = 0.01
+_MOST_NATS = 3.4  # So an example has at most 30 visits a pass.
 _NO_MERITS = zeros("d", 0)
 
 
@@ -56,12 +57,12 @@ class Prepared:
         counts = Counter([lesson[1] for lesson in lessons])
         totals: dict[Labels, float] = dict.fromkeys(counts, 0.0)
         for _, truth, weight in lessons:
-            totals[truth] += weight
+            totals[truth] += log(weight)
         visits = array("i")
         at: cython.Py_ssize_t
         for at, (_, truth, weight) in enumerate(lessons):
             self.bounds[at + 1] = self.bounds[at] + len(truth)
-            weight *= counts[truth] / totals[truth]
+            weight = round(exp(min(log(weight) - totals[truth] / counts[truth], _MOST_NATS)), 6)
             times = 1 if weight < 1.001 else ceil(weight - 0.001)
             self.shares[at] = weight / times
             visits.extend([at] * times)
@@ -125,8 +126,7 @@ class ClassifierTrainer:
         for start in range(0, len(order), size):
             some = order[start : start + size]
             _teach(self.learner, prepared, some, self.several, self.margin, merits)
-            if self.learner.sparse is not None and self.learner.sparse.starved:
-                raise MemoryError
+            self.learner.check()
 
     def freeze(self) -> tuple[Features, ShortWeights]:
         """Return the averaged weights so far, ready to predict with, and their features."""

@@ -80,7 +80,7 @@ def cross_validate(
     result: Evaluation = tally.result(_explain, 1 / len(trials), float(len(set(leaders))))
     owners = [scorer for each in trials for scorer in [Scorer(each.state)] * len(each.lessons)]
     mistakes = [
-        each._replace(number=places[each.number], item=(owners[each.number].state, each.text))
+        each._replace(number=places[each.number], item=(owners[each.number].state, each.item))
         for each in result.mistakes
     ]
     if not task.several:
@@ -98,4 +98,6 @@ def _doubt(scorer: Scorer, mistake: Mistake) -> float:
 
 
 def _explain(item: Any) -> Explanation:
-    return explain(Scorer(item[0]), item[1], None)
+    state, given = item
+    text, label = given if state.several else (given, None)
+    return explain(Scorer(state), text, label)

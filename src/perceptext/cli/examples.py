@@ -66,8 +66,10 @@ def labelled_files(args: argparse.Namespace, model: TextModel | None) -> Labelle
     if args.label_separator == "":
         args.usage_error("--label-separator cannot be empty")
     known, columns = (model.labels, model.text_columns) if model else ((), ())
-    hints = options.table_hints(args, columns)._replace(label_column=args.label_column)
+    hints = options.table_hints(args, columns)._replace(label_columns=args.label_column or ())
     several = model.KIND != "classifier" if model else wants_several(args)
+    if len(hints.label_columns) > 1 and not several:
+        args.usage_error("--label-column can be repeated only with --multi-label")
     layout = Layout(several, args.label_separator, getattr(args, "weight_column", None))
     return LabelledFiles(hints, note, known, args.keep_label or (), layout)
 
@@ -108,7 +110,7 @@ def with_labels_counted(batches: Iterator[Rows]) -> Iterator[Rows]:
         counts.update(chain.from_iterable(rows.labels) if several else rows.labels)
         texts += len(rows.texts)
         yield rows
-    _note_counts(counts, f"{texts:,} texts", "label")
+    _note_counts(counts, f"{texts:,} text{'s' * (texts != 1)}", "label")
 
 
 def _note_counts(counts: Counter[Any], amount: str, name: str) -> None:

@@ -104,7 +104,9 @@ def add_table_options(
         help="the texts' column, by name or from 1; repeat it to join several",
     )
     if labelled:
-        group.add_argument("--label-column", metavar="COLUMN", help="the labels' column, likewise")
+        group.add_argument(
+            "--label-column", action="append", metavar="COLUMN", help="the labels' column, likewise"
+        )
         group.add_argument(
             "--keep-label",
             action="append",
@@ -152,7 +154,7 @@ def _precision(text: str) -> float:
 
 
 def table_hints(args: argparse.Namespace, remembered: Sequence[str]) -> Hints:
-    return Hints(args.text_column or (), None, args.header, args.sheet, args.encoding, remembered)
+    return Hints(args.text_column or (), (), args.header, args.sheet, args.encoding, remembered)
 
 
 def add_tagged_options(parser: argparse.ArgumentParser) -> None:

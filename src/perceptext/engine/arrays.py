@@ -1,15 +1,22 @@
-"""Make the flat arrays that kernels work on."""
+"""Make the flat arrays that kernels work on.
+
+This is compiled and calls no Python, so Ctrl-C cannot land in a kernel just because an array grew.
+"""
 
 import mmap
-from contextlib import suppress
 from struct import calcsize
-lazy from typing import Any
+
+import cython
+
+TYPE_CHECKING = False  # Importing `typing` takes longer than filtering a message.
+if TYPE_CHECKING:
+    from typing import Any
 
 _MAPPED_BYTES = 1 << 17
 _HUGE_PAGE = 1 << 21
 
 
-def zeros(code: str, length: int) -> Any:
+def zeros(code: str, length: cython.Py_ssize_t) -> Any:
     """Return a memoryview of `length` zeros, of the `struct` type `code`.
 
     A large one takes memory only as it is written to.
@@ -19,7 +26,7 @@ def zeros(code: str, length: int) -> Any:
     return memoryview(memory).cast(code)  # type: ignore[call-overload]
 
 
-def grown(array: Any, length: int) -> Any:
+def grown(array: Any, length: cython.Py_ssize_t) -> Any:
     """Return a copy of `array` with at least `length` items. Doubling keeps appends linear."""
     old = memoryview(array)
     new = zeros(old.format, max(length, 2 * len(old)))
@@ -27,13 +34,16 @@ def grown(array: Any, length: int) -> Any:
     return new
 
 
-def _pages(size: int) -> mmap.mmap:
+@cython.cfunc
+def _pages(size: cython.Py_ssize_t) -> mmap.mmap:
     try:
         pages = mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
     except OSError as error:
         raise MemoryError(f"could not allocate {size:,} bytes") from error
     # Weights are read at random, so with small pages most reads also miss the address cache.
     if size >= 2 * _HUGE_PAGE and hasattr(mmap, "MADV_HUGEPAGE"):
-        with suppress(OSError):
+        try:  # noqa: SIM105
             pages.madvise(mmap.MADV_HUGEPAGE)
+        except OSError:
+            pass
     return pages

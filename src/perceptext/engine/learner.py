@@ -107,6 +107,11 @@ class Learner:
         else:
             _score(self, self._singles, example)
 
+    def check(self) -> None:
+        """Raise the error that a kernel could not."""
+        if self.sparse is not None and self.sparse.starved:
+            raise MemoryError
+
     def best(self, excluded: cython.int) -> cython.int:
         """Return the top label but for `excluded`, or -1 if there is none. Ties go to the last."""
         best: cython.int = -1

@@ -120,6 +120,8 @@ class ModelFile:
     def expect(self, kind: str) -> None:
         if kind != self.kind:
             use = f", or use `perceptext {_COMMANDS[self.kind]}`" if self.kind in _COMMANDS else ""
+            if kind.endswith("classifier") and self.kind.endswith("classifier"):
+                use = f", or use {self.kind.title().replace('-', '').replace(' ', '')}.load"
             raise ModelFileError(
                 f"{self.name} holds a model of the kind '{self.kind}', not '{kind}'. "
                 f"Name another file{use}."

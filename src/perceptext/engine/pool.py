@@ -8,7 +8,7 @@ stopped halfway is dropped. That also rules out `concurrent.futures`, whose lock
 import os
 import sys
 from _queue import SimpleQueue
-from _thread import allocate_lock, start_new_thread
+from _thread import RLock, allocate_lock, start_new_thread
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
@@ -29,14 +29,17 @@ R = TypeVar("R")
 _MOST_BY_DEFAULT = 8
 _POLL_SECONDS = 5e-5
 _forks = cython.declare(cython.long, 0)
+_unforked = RLock()  # A fork waits for this, or its child could get a state that is half changed.
 
 
 def _count_fork() -> None:
     global _forks
     _forks += 1
+    _unforked.release()
 
 
 if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=_unforked.acquire, after_in_parent=_unforked.release)
     os.register_at_fork(after_in_child=_count_fork)
 
 
@@ -132,7 +135,8 @@ class Pool:
                 own, others = idle[:1], idle[1:]
                 self._current = state, own
                 try:
-                    self._lend(job[0], job[1], None)
+                    with _unforked:
+                        self._lend(job[0], job[1], None)
                 finally:
                     self._current = state, []
                 for worker in others:

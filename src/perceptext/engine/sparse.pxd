@@ -6,7 +6,7 @@ cdef class SparseRows:
     cdef int[::1] sizes, labels
     cdef float[::1] values
     cdef double[::1] lags
-    cdef Py_ssize_t _used
+    cdef Py_ssize_t _used, _count
     cdef readonly bint starved
 
     cpdef int reserve(self, Py_ssize_t rows) except -1

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from perceptext.engine.modelfile import ModelFile
 
 MOST_DENSE_LABELS = 256
-CROWDED = cython.declare(cython.Py_ssize_t, 1 << 25)  # Cells, of 16 bytes each in training.
+CROWDED = cython.declare(cython.Py_ssize_t, 1 << 24)  # Cells, of about 30 bytes in training.
 
 
 class SparseRows:
@@ -27,7 +27,7 @@ class SparseRows:
         self.starts, self.sizes = zeros("q", 1), zeros("i", 1)
         self.labels, self.values, self.lags = zeros("i", 1), zeros("f", 1), zeros("d", lagging)
         self._free = zeros("q", 32)  # For each power, a chain of spare rooms, through `labels`.
-        self._used, self.starved = 1, False
+        self._used, self._count, self.starved = 1, 0, False
 
     def reserve(self, rows: cython.Py_ssize_t) -> cython.int:
         if rows > len(self.sizes):
@@ -35,7 +35,7 @@ class SparseRows:
         return 0
 
     def is_crowded(self) -> cython.bint:
-        return self._used > CROWDED
+        return self._count > CROWDED
 
     def find(self, row: cython.Py_ssize_t, label: cython.int) -> cython.Py_ssize_t:
         at: cython.Py_ssize_t = self._search(row, label)
@@ -57,6 +57,7 @@ class SparseRows:
         self._copy(0, cell)
         self.labels[cell] = label
         self.sizes[row] += 1
+        self._count += 1
         return cell
 
     def _search(self, row: cython.Py_ssize_t, label: cython.int) -> cython.Py_ssize_t:

@@ -54,6 +54,9 @@ class Weights:
     def _set(self, row: cython.Py_ssize_t, label: cython.int, level: cython.int) -> cython.void:
         raise NotImplementedError
 
+    def check(self) -> None:
+        """Raise any error that a change could not."""
+
     def width(self, row: cython.Py_ssize_t) -> cython.Py_ssize_t:
         """Return for how many labels a row has cells."""
         return self.labels
@@ -100,6 +103,8 @@ class Weights:
                 mean: cython.double = learner.mean_at(row, at)
                 if abs(mean) >= faint:
                     weights._set(place, learner.label_at(row, at), _nearest(mean / unit))
+        learner.check()
+        weights.check()
         return weights  # type: ignore[return-value]
 
     def copy_to(self, learner: Learner) -> None:
@@ -397,9 +402,11 @@ class SparseWeights(ShortWeights):
         self.stride = max(self.stride, _stride(labels))
         self.labels = max(self.labels, labels)
 
-    def arrays(self) -> dict[str, Any]:
+    def check(self) -> None:
         if self._rows.starved:
             raise MemoryError
+
+    def arrays(self) -> dict[str, Any]:
         arrays = self._rows.arrays(self.index.size)
         values: cython.float[::1] = arrays.pop("live")
         levels: cython.short[::1] = zeros("h", len(values))

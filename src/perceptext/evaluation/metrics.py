@@ -11,6 +11,7 @@ from perceptext.text import Label
 
 _Z = 1.96  # For 95%.
 THRESHOLDS = (*(step / 100 for step in range(99)), *(step / 1000 for step in range(990, 1000)))
+LEAST_CANDIDATE = 0.05  # Where a text may have several labels, less likely ones are not counted.
 # By the label that was guessed, and then by place in `THRESHOLDS`: the guesses, and right ones.
 type Histograms = dict[Label, dict[int, tuple[int, int]]]
 
@@ -159,7 +160,8 @@ class Metrics:
                 rights[place] += right
         true = self.micro if label is None else self.labels.get(label, Scores(0, 0, 0))
         steps, answered, right = [], 0, 0
-        for place in range(max(counts, default=-1), -1, -1):
+        lowest = THRESHOLDS.index(LEAST_CANDIDATE) if self.sets else 0
+        for place in range(max(counts, default=-1), lowest - 1, -1):
             answered, right = answered + counts[place], right + rights[place]
             share = right / max(true.support, 1) if self.sets else answered / counts.total()
             steps.append(Step(THRESHOLDS[place], answered, right, share))
@@ -215,7 +217,7 @@ class Metrics:
 
 def spelled(labels: Label | list[Label]) -> str:
     """Return a mistake's truth or guess, to show."""
-    return ", ".join(map(str, labels)) or "(none)" if isinstance(labels, list) else str(labels)
+    return " + ".join(map(str, labels)) or "(none)" if isinstance(labels, list) else str(labels)
 
 
 def total(scores: Iterable[Scores]) -> Scores:

@@ -116,7 +116,7 @@ def _mistakes(
     caption = element(
         "p",
         "Marked words spoke ",
-        element("mark", "for the guess", class_="for"),
+        element("mark", "for the label in doubt" if result.sets else "for the guess", class_="for"),
         " or ",
         element("mark", "against it" if result.sets else "for the runner-up", class_="against"),
         ". The labels likeliest to be wrong come first."
@@ -134,9 +134,8 @@ def _mistake(
     place: Callable[[int], str] | None,
 ) -> Html:
     why = explain(mistake.item) if explain and mistake.item is not None else None
-    guesses = mistake.guess if isinstance(mistake.guess, list) else [mistake.guess]
     # A model that has learned since may no longer make the mistake, and then has no reasons for it.
-    if why is None or why.label not in guesses:
+    if why is None or (why.runner_up is not None and why.label != mistake.guess):
         why = Explanation(mistake.text, mistake.guess, mistake.confidence, None, (), mistake.focus)
     facts = {
         "Where": place and element("bdi", place(mistake.number)),

@@ -48,6 +48,7 @@ class SetTally:
             if missed or wrong:
                 sure = _sureness(missed, wrong, chances)
                 text = item if isinstance(item, str) else ""
+                item = item, (wrong or missed)[0]  # With the label that needs explaining.
                 self._mistakes.append(Mistake(self._texts, [*truth], guess, sure, text, None, item))
             self._exact += not missed and not wrong
             self._texts += 1

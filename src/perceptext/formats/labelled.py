@@ -3,24 +3,22 @@
 import os
 import warnings
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import chain, compress
-from math import inf
+from itertools import chain, compress, islice
 from typing import Any, NamedTuple
 
 from perceptext.engine.files import StrPath
 from perceptext.engine.modelfile import MAX_LABELS
 from perceptext.errors import DataError
 from perceptext.formats.encoding import Notify
+from perceptext.formats.labelcolumns import BLANK, LabelColumns
 from perceptext.formats.labellists import REMEDY, Splitter, check_single, listed
 from perceptext.formats.labels import Placeholders, Skipped, Spellings
 from perceptext.formats.names import EXAMPLES, plain
 from perceptext.formats.opening import name_of
-from perceptext.formats.roles import TextColumns, find_labels, named_column
+from perceptext.formats.roles import TextColumns, named_column
 from perceptext.formats.sources import open_tables
 from perceptext.formats.table import Batch, Hints, Table, as_text, as_texts
 from perceptext.text import Label
-
-_BLANK = "[ ]"  # What an empty cell of several labels is read as.
 
 
 def read_labelled(
@@ -39,7 +37,11 @@ def read_labelled(
     A label such as "N/A" counts as none, unless it is among `keep_labels`. With `multi_label` each
     row has a list of labels, and a cell is split at the `separator`, which by default is found.
     """
-    hints = Hints([text_column] if text_column else [], label_column, encoding=encoding)
+    hints = Hints(
+        [text_column] if text_column else [],
+        [label_column] if label_column else [],
+        encoding=encoding,
+    )
     layout = Layout(multi_label or separator is not None, separator)
     return LabelledFiles(hints, notify, (), keep_labels, layout).read([path])
 
@@ -82,7 +84,7 @@ class LabelledFiles:
         self._layout, self._whole = layout, [*map(str, known), *keeps]
         self._spellings = Spellings(self._notify, known)
         self._placeholders = Placeholders(self._whole)
-        self._places: dict[str, str] = {}  # Where each spelling of a single label first is.
+        self._places: dict[str, str] = {}  # Where each spelling of a label first is.
 
     def read(self, paths: Iterable[StrPath]) -> Iterator[tuple[str, Any]]:
         """Yield each text with its label, or its list of them."""
@@ -101,7 +103,7 @@ class LabelledFiles:
                     f"{name_of(path)} has no row with both a text and a label. "
                     + ("Give each label a subfolder." if os.path.isdir(path) else "Add some.")
                 )
-        check_single(self._places, self._whole, self._warn)
+        check_single(self._places, self._whole, self._layout.several, self._warn)
 
     def _batches(self, table: Table) -> Iterator[Rows]:
         if not table.columns:
@@ -110,25 +112,24 @@ class LabelledFiles:
             return
         named = self._layout.weights
         weight = [] if named is None else [named_column(table, named, "--weight-column")]
-        columns, label = self._columns(table, weight)
+        columns, source = self._columns(table, weight)
+        label, several = source.columns[0], self._layout.several
         names = [table.columns[at] for at in columns.columns]
         header = "\n".join(filter(None, names)), table.columns[label]
         skipped, bare = Skipped(table, self._placeholders), 0
-        splitter = Splitter(self._layout.separator, self._whole, self._notify)
+        splitter = Splitter(table, label, self._layout.separator, self._whole, self._notify)
         for batch in filter(None, table.batches):
             if plain(names[-1]) in EXAMPLES:
                 batch = _one_text_a_row(batch, columns.columns[-1])
             texts = columns.of(batch)
-            cells = _cells(batch, label) if self._layout.several else _labels(table, batch, label)
+            cells = source.cells(batch) if several else _labels(table, batch, label)
             kept = skipped.kept(batch, texts, cells, header)
-            texts, cells = only(texts, kept), only(cells, kept)
-            if self._layout.several:
-                labels = self._lists(
-                    splitter.split(cells, table.class_names.get(header[1], ())), cells
-                )
-                bare += cells.count(_BLANK)
+            texts, cells, lines = only(texts, kept), only(cells, kept), only(batch.lines, kept)
+            if several:
+                lists = self._lists(table, splitter.split(cells, lines), lines)
+                labels, bare = splitter.gathered(texts, lists), bare + cells.count(BLANK)
             else:
-                labels = self._singles(table, cells, only(batch.lines, kept))
+                labels = self._merged(table, cells, lines)
             if len(self._spellings) > MAX_LABELS:
                 remedy = "" if self._layout.several else f" {REMEDY}"
                 raise DataError(
@@ -145,41 +146,38 @@ class LabelledFiles:
                 "as texts that have none. If they are not yet labelled, take them out."
             )
 
-    def _singles(self, table: Table, cells: list[str], lines: Sequence[Any]) -> list[Label]:
-        if not self._places.keys() >= set(cells):
-            for cell, line in zip(cells, lines, strict=True):
-                if cell not in self._places:
-                    self._places[cell] = table.place(line)
-        return self._spellings.merge(cells)
+    def _merged(self, table: Table, labels: list[str], lines: Iterable[Any]) -> list[Label]:
+        if not self._places.keys() >= set(labels):
+            for label, line in zip(labels, lines, strict=True):
+                if label not in self._places:
+                    self._places[label] = table.place(line)
+        return self._spellings.merge(labels)
 
-    def _lists(self, split: dict[str, list[str]], cells: list[str]) -> list[list[Label]]:
-        flat = [label for cell in cells for label in split[cell]]
-        merged = dict(zip(flat, self._spellings.merge(flat), strict=True))
-        return [list(dict.fromkeys(map(merged.__getitem__, split[cell]))) for cell in cells]
+    def _lists(self, table: Table, lists: list[list[str]], lines: Sequence[Any]) -> list[Any]:
+        places = (line for each, line in zip(lists, lines, strict=True) for _ in each)
+        merged = iter(self._merged(table, [*chain(*lists)], places))
+        return [list(dict.fromkeys(islice(merged, len(each)))) for each in lists]
 
-    def _columns(self, table: Table, spoken_for: list[int]) -> tuple[TextColumns, int]:
+    def _columns(self, table: Table, spoken_for: list[int]) -> tuple[TextColumns, LabelColumns]:
         if len(table.columns) < 2:
             raise DataError(
                 f"{table.name} has only one column. Give each row a text and a label, separated by "
                 "a comma, a semicolon or a tab."
             )
-        named = self._hints.label_column
-        taken = [] if named is None else [named_column(table, named, "--label-column")]
+        taken = [named_column(table, name, "--label-column") for name in self._hints.label_columns]
         texts = TextColumns(table, self._hints, self._notify, taken + spoken_for)
         used = [*texts.columns, *texts.spill, *spoken_for]
-        label = taken[0] if taken else find_labels(table, used, self._spellings.known)
-        if label in texts.columns:
+        labels = LabelColumns(table, taken, used, self._spellings.known, self._layout.several)
+        for label in set(labels.columns).intersection(texts.columns):
             raise DataError(
                 f"{table.name}: column {table.title(label)} cannot be text and label too. "
                 "Name the texts with --text-column, and the labels with --label-column."
             )
-        texts.add_headings([label], ())
+        texts.add_headings(labels.columns, ())
         self.text_columns = self.text_columns or texts.names()
         if table.has_header:
-            self._notify(
-                f"{table.name}: texts from {texts}, labels from column {table.title(label)}."
-            )
-        return texts, label
+            self._notify(f"{table.name}: texts from {texts}, labels from {labels}.")
+        return texts, labels
 
 
 def _ignore(_: str) -> None:
@@ -220,10 +218,6 @@ def _labels(table: Table, batch: Batch, column: int) -> list[str]:
     return labels
 
 
-def _cells(batch: Batch, column: int) -> list[str]:
-    return [cell if cell.strip() else _BLANK for cell in as_texts(batch.column(column))]
-
-
 def _weights(table: Table, batch: Batch, column: int, kept: list[bool] | None) -> list[float]:
     weights = []
     for cell, line in only(zip(as_texts(batch.column(column)), batch.lines, strict=True), kept):
@@ -231,8 +225,9 @@ def _weights(table: Table, batch: Batch, column: int, kept: list[bool] | None) -
             weights.append(float(cell.replace(",", ".") if table.separator == ";" else cell))
         except ValueError:
             weights.append(-1)
-        if not 0 <= weights[-1] < inf:
+        if not 0 <= weights[-1] < 1e30:
             raise DataError(
-                f"{table.place(line)}: the weight is {cell[:20]!r}. Give a number from 0 up."
+                f"{table.place(line)}: the weight is {cell[:20]!r}. "
+                "Give a number from 0 to 1e30, with no separator for thousands."
             )
     return weights

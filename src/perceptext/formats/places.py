@@ -17,14 +17,19 @@ class Places:
         self.from_spreadsheet, self.separator = False, ","  # As a table of them should be.
         self._table: Table | None = None
         self._extra = 0  # Line breaks in the table's earlier cells.
+        self._crowded, self._items = False, 0
 
     def add(self, rows: Rows) -> None:
         table, lines, unit = rows.table, rows.batch.lines, rows.table.unit
         self.from_spreadsheet |= table.from_spreadsheet
         self.separator = ";" if table.separator == ";" else self.separator
-        if table.format == "csv":
-            if table is not self._table:
-                self._table, self._extra = table, _breaks(table.columns)
+        if table is not self._table:
+            self._table, self._extra, self._items = table, _breaks(table.columns), 0
+            self._crowded = len(set(lines)) == 1 < len(lines)
+        if self._crowded:  # As in JSON on one line.
+            lines, unit = range(self._items + 1, self._items + len(lines) + 1), "item"
+            self._items += len(lines)
+        elif table.format == "csv":
             cells = zip(*map(rows.batch.column, range(len(table.columns))), strict=True)
             *before, self._extra = accumulate(map(_breaks, cells), initial=self._extra)
             lines, unit = list(map(sub, lines, before)), "row"

@@ -13,7 +13,7 @@ class Hints(NamedTuple):
     """What the user says about a file. All else is found from its contents."""
 
     text_columns: Sequence[str] = ()
-    label_column: str | None = None
+    label_columns: Sequence[str] = ()
     header: bool | None = None
     sheet: str | None = None
     encoding: str | None = None
@@ -21,7 +21,7 @@ class Hints(NamedTuple):
 
     @property
     def columns(self) -> list[str]:
-        return [*self.text_columns, *filter(None, [self.label_column])]
+        return [*self.text_columns, *self.label_columns]
 
     @property
     def texts(self) -> Sequence[str]:

@@ -77,6 +77,8 @@ def mix(trainer: Trainer, shards: list[bytes], steps: cython.int) -> None:
                 if change:
                     sums.add(rows[row], label, change)
                     voters.add(rows[row], label, 1)
+    sums.check()
+    voters.check()
     for row in range(1, index.size):
         for at in range(voters.width(row)):
             label = voters.label_at(row, at)
