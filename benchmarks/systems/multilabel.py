@@ -41,9 +41,10 @@ class FastText(classifiers.FastText):
     thresholds = tuple(step / 20 for step in range(1, 13))
 
     def __init__(self) -> None:
-        super().__init__(loss="ova", wordNgrams=2, epoch=10, lr=0.3, bucket=200_000)
+        super().__init__(loss="ova", wordNgrams=2, lr=0.5, bucket=200_000)
 
     def prepare(self, inputs: list, labels: list, path: str) -> tuple:
+        self.settings["epoch"] = round(300_000 / len(inputs))  # Its tutorial's 25, on cooking.
         return super().prepare(inputs, list(map(" __label__".join, labels)), path)
 
     def one(self, text: str) -> list:

@@ -26,8 +26,8 @@ _CELLS_AT_ONCE = 1 << 14  # Examples times labels between two chances for Ctrl-C
 # Weights are saved as whole multiples of a unit that leaves `learn` room to make them larger.
 _LEVELS = 1 << 14
 _FINEST = 2.0**-11
-_LARGE_MODEL = 1 << 17  # Features. One that large is quicker without its weakest, and as good.
-_WEAK = 0.02
+# A model of so many features is quicker without those below such a weight, and as good.
+_PRUNING, _PRUNING_FOR_SEVERAL = (1 << 17, 0.02), (1 << 15, 0.035)
 _WEAK_CELL = 0.01
 _MOST_NATS = 3.4  # So an example has at most 30 visits a pass.
 _NO_MERITS = zeros("d", 0)
@@ -131,8 +131,9 @@ class ClassifierTrainer:
     def freeze(self) -> tuple[Features, ShortWeights]:
         """Return the averaged weights so far, ready to predict with, and their features."""
         sparse = self.learner.sparse is not None
-        large = self.index.size - self.features.borrowed() > _LARGE_MODEL
-        least = _WEAK_CELL if sparse else _WEAK if large else 0
+        most, weak = _PRUNING_FOR_SEVERAL if self.several else _PRUNING
+        large = self.index.size - self.features.borrowed() > most
+        least = _WEAK_CELL if sparse else weak if large else 0
         weights = short_weights(sparse).freeze(self.index, self.learner, _LEVELS, least, _FINEST)
         return self.features.select(weights.index), weights
 

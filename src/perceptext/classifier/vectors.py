@@ -113,7 +113,8 @@ class Vectors:
             start = self._ends[self._rows[word] - 1]
             count: cython.Py_ssize_t = self._ends[self._rows[word]] - start
             scale: cython.double = self._values[word]
-            example.reserve(size + count)
+            if size + count > example.rows.shape[0]:
+                example.reserve(size + count)
             for at in range(count):
                 example.rows[size + at] = self._fragments[start + at] >> 8
                 example.values[size + at] = scale * (self._fragments[start + at] & 255)

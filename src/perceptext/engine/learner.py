@@ -126,10 +126,10 @@ class Learner:
         """Add `amount` times the example to one label's weights. Every update is made of these."""
         if self.sparse is not None:
             self._move_sparse(example, label, amount)
-            return
-        at: cython.Py_ssize_t
-        for at in range(example.size):
-            self.add(example.rows[at], label, amount * example.values[at])
+        elif self.precise:
+            _move(self, self._doubles, example, label, amount)
+        else:
+            _move(self, self._singles, example, label, amount)
 
     def _move_sparse(
         self, example: Example, label: cython.int, amount: cython.double
@@ -284,6 +284,27 @@ def _copy(
         for label in range(min(stride, new_stride)):
             new[label : kept * new_stride : new_stride] = old[label : kept * stride : stride]
     return new
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _move(
+    learner: Learner,
+    weights: Stored[::1],
+    example: Example,
+    label: cython.int,
+    amount: cython.double,
+) -> cython.void:
+    """Do as `add` does for each row, with nothing but the cells read again."""
+    stride: cython.Py_ssize_t = learner.stride
+    steps: cython.double = learner.steps
+    at: cython.Py_ssize_t
+    for at in range(example.size):
+        weights[example.rows[at] * stride + label] += amount * example.values[at]  # type: ignore[index]
+    for at in range(example.size if learner.averaged else 0):
+        learner._lags[example.rows[at] * stride + label] += steps * (amount * example.values[at])
 
 
 @cython.cfunc
